@@ -1,4 +1,4 @@
-"""Links that open a students' repository on Binder or on a hub."""
+"""Links that open a students' repository on Colab, Binder or a hub, and its site."""
 
 import re
 from urllib.parse import quote, urlencode, urlsplit
@@ -6,6 +6,7 @@ from urllib.parse import quote, urlencode, urlsplit
 from svmlib.course import CourseError
 
 BINDER = "https://mybinder.org/v2"
+COLAB = "https://colab.research.google.com"
 
 
 def _address(url: str, option: str, example: str) -> str:
@@ -30,6 +31,22 @@ def hub_address(url: str) -> str:
     """A hub's address, from that of its front page or its login page."""
     url = _address(url.strip(), "--hub", "https://hub.example.edu")
     return re.sub(r"(?<!/)/hub(/login|/home)?$", "", url)
+
+
+def colab_link(repo: str, notebook: str) -> str | None:
+    """A link that opens a notebook on Colab, or None: Colab reads only github.com."""
+    _, host, path, *_ = urlsplit(repo)
+    return f"{COLAB}/github{path}/blob/main/{quote(notebook)}" if host == "github.com" else None
+
+
+def site_address(repo: str) -> str | None:
+    """The repository's address on GitHub Pages, or None if it is not on github.com."""
+    _, host, path, *_ = urlsplit(repo)
+    if host != "github.com":
+        return None
+    _, owner, name = path.split("/")
+    domain = f"{owner.lower()}.github.io"
+    return f"https://{domain}/" if name.lower() == domain else f"https://{domain}/{name}/"
 
 
 def _binder(repo: str, urlpath: str) -> str:
