@@ -17,7 +17,7 @@ from svmlib.checks.reading import Namespace
 from svmlib.checks.reference_helpers import in_numpy_style
 from svmlib.checks.relations import relation
 from svmlib.checks.results import Outcome, Result
-from svmlib.checks.trials import Candidate, Trial
+from svmlib.checks.trials import Candidate, Case, Trial
 
 Loan = Mapping[str, Function]
 
@@ -27,6 +27,7 @@ class _Attempt(NamedTuple):
 
     result: Result
     search: Callable[[bool], Result] | None = None
+    failing_example: Case | None = None
 
     def located(self, is_grading: bool) -> Result:
         return self.search(is_grading) if self.search else self.result
@@ -60,6 +61,8 @@ def _with_right_helpers(
     """Charge a mistake once: the function passes if it does with right helpers, or with its own."""
     failures: list[_Attempt] = []
     for lent in _loans(exercise, code, hidden.helpers, proven):
+        if _still_fails(exercise, code, lent, failures):
+            continue
         attempt = _examine(exercise, code, hidden, lent)
         result = attempt.result
         if result.passed or (_was_stopped(result) and not failures):
@@ -71,6 +74,18 @@ def _with_right_helpers(
             failures.append(attempt)
     chosen = next((each for each in failures if each.result.outcome is Outcome.WRONG), failures[0])
     return chosen.result if failures[-1].result.hidden else chosen.located(is_grading=True)
+
+
+def _still_fails(
+    exercise: Exercise, code: StudentCode, lent: Loan, failures: Sequence[_Attempt]
+) -> bool:
+    """Whether an example that gave a wrong value gives one with these helpers too."""
+    wrong = [each for each in failures if each.result.outcome is Outcome.WRONG]
+    if not (wrong and wrong[0].failing_example):
+        return False
+    candidate = Candidate(exercise, code, Answer(exercise.name, exercise.may_call, lent))
+    trials = candidate.on_cases([wrong[0].failing_example])
+    return any(not (trial.passed or trial.call.was_stopped) for trial in trials)
 
 
 def _loans(
@@ -189,7 +204,7 @@ def _visible_failure(candidate: Candidate, trials: Sequence[Trial]) -> _Attempt:
         is_doubted = diagnosis.certainty is Certainty.LIKELY and not is_grading
         return told(candidate.locate(SMALL_BUDGET) if is_doubted else Location())
 
-    return _Attempt(told(Location()), search)
+    return _Attempt(told(Location()), search, candidate.examples()[index] if example else None)
 
 
 def _failure(

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from svmlib.course.repair.notebook import read_cells
 from svmlib.course.repair.template import RECOGNISED
+from svmlib.course.sandbox.launcher import Launcher
 from svmlib.course.sandbox.workers import Workers
 from svmlib.course.scoring.assignment import load_assignment
 from svmlib.course.scoring.examine import examine
@@ -140,7 +141,7 @@ def test_harmless_edits_never_change_the_mark(template, workers, is_right, edits
 
 def test_workers_that_are_not_forked_give_the_same_marks(template):
     """As on macOS and Windows."""
-    with Workers(template.imports(), fork=False) as workers:
+    with Workers(template.imports(), launcher=Launcher(fork=False)) as workers:
         cells = read_cells(hinge_that("import os\nos._exit(1)").bytes())
         found = examine(template, cells, workers, {"svmlib.py": b"1 / 0"})
     assert [verdict.score for verdict in found.verdicts.values()] == [0, 3, 3, 4, 4]

@@ -13,6 +13,7 @@ from svmlib.course.flags import FlagCode
 from svmlib.course.repair.notebook import Cell, read_cells
 from svmlib.course.repair.template import Template
 from svmlib.course.sandbox import watching
+from svmlib.course.sandbox.launcher import Launcher
 from svmlib.course.sandbox.limits import Limits
 from svmlib.course.sandbox.workers import Worker, Workers
 from svmlib.course.scoring import assignment as loading
@@ -174,7 +175,7 @@ def test_a_lent_helper_can_call_back_the_students_own_function(results):
 
 
 def test_checks_are_apart_where_workers_cannot_be_forked(results):
-    with Workers(fork=False) as workers:
+    with Workers(launcher=Launcher(fork=False)) as workers:
         assert (
             total(results(solved().write("hinge", WRONG_HINGE), workers=workers)) == WITHOUT_HINGE
         )

@@ -5,6 +5,7 @@ path, it grades what is in submitted/. A second run grades only what has changed
 """
 
 from argparse import ArgumentParser, Namespace
+from contextlib import closing
 from pathlib import Path
 
 
@@ -36,20 +37,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from svmlib.course.course import Course
-    from svmlib.course.grading.flow import grade
+    from svmlib.course.sandbox.launcher import Launcher
 
-    course = Course.find()
-    assignment = course.assignment(args.assignment)
-    with course.locked():
-        grade(
-            course,
-            assignment,
-            args.download,
-            args.roster,
-            replace=args.replace,
-            force=args.force,
-            teams=args.teams,
-            plain=args.plain,
-        )
+    with closing(Launcher()) as launcher:  # First, so that it loads while nbgrader does.
+        from svmlib.course.course import Course
+        from svmlib.course.grading.flow import grade
+
+        course = Course.find()
+        assignment = course.assignment(args.assignment)
+        with course.locked():
+            grade(
+                course,
+                assignment,
+                args.download,
+                args.roster,
+                replace=args.replace,
+                force=args.force,
+                teams=args.teams,
+                plain=args.plain,
+                launcher=launcher,
+            )
     return 0

@@ -19,6 +19,7 @@ from svmlib.course.marks.cells import sync
 from svmlib.course.marks.gradebook import AssignmentMarks
 from svmlib.course.marks.record import Records, read_records, why_stale, write_records
 from svmlib.course.reports.formgrader import autograded_notebook
+from svmlib.course.sandbox.launcher import Launcher
 from svmlib.course.sandbox.settings import should_confine
 from svmlib.course.scoring.assignment import Assignment
 from svmlib.course.scoring.hand_in import Graded, Grader
@@ -42,13 +43,14 @@ def grade_class(
     *,
     force: bool = False,
     interactive: bool = True,
+    launcher: Launcher | None = None,
 ) -> GradeRun:
     """Grade each hand-in in submitted/ whose files or tests have changed since it was graded."""
     name, run = assignment.name, GradeRun()
     students = [s for s in course.students_who_handed_in(name) if only is None or s in only]
     confine = should_confine(course.config, may_ask=interactive)
     # The grader comes first, so that its imports go on while the gradebook is read.
-    with Grader(course, assignment, confine) as grader, course.gradebook() as book:
+    with Grader(course, assignment, confine, launcher) as grader, course.gradebook() as book:
         sync(course, assignment)
         stored = AssignmentMarks(book, name)
         if not course.config.Autograde.get("create_student", True):

@@ -14,6 +14,7 @@ from svmlib.course.marks.deadlines import read_deadline
 from svmlib.course.marks.gradebook import AssignmentMarks
 from svmlib.course.marks.status import ClassMarks, Status, read_marks
 from svmlib.course.reports.writing import late_work, write_reports
+from svmlib.course.sandbox.launcher import Launcher
 from svmlib.course.scoring.assignment import load_assignment
 from svmlib.course.terminal import listing, many, points, shown
 
@@ -28,6 +29,7 @@ def grade(
     force: bool = False,
     teams: Path | None = None,
     plain: bool = False,
+    launcher: Launcher | None = None,
 ) -> None:
     read_deadline(course.root, name, course.assignments())  # A typo stops us before the wait.
     assignment = load_assignment(course, name)
@@ -38,7 +40,7 @@ def grade(
             f"Give the platform's download: svmcourse grade {name} submissions.zip"
         )
     _withdraw_undone(course, name)
-    run = grade_class(course, assignment, force=force)
+    run = grade_class(course, assignment, force=force, launcher=launcher)
     report(course, run, read_marks(course, assignment))
 
 

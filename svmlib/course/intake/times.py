@@ -90,6 +90,8 @@ def _date(numeric: dict[str, str], text: str) -> date | None:
     """The one date that accounts for every number and word, in English or one other language."""
     numbers = sorted(map(int, re.findall(r"\d+", text)))
     words = [word for word in _words(text) if word not in FILLER.split()]
+    if len(numbers) != (0 if numeric else 2):
+        return None
     for languages in (["en"], LANGUAGES.split()):
         found = {day for name in languages for day in _dates(numeric, numbers, words, name)}
         if found:
@@ -101,10 +103,9 @@ def _dates(
     numeric: dict[str, str], numbers: list[int], words: list[str], language: str
 ) -> Iterator[date]:
     months, weekdays = _calendar(language)
-    readings: list[tuple[int, int, int, list[str]]] = []
-    if numeric and not numbers:
+    if numeric:
         readings = [(int(numeric["year"]), int(numeric["month"]), int(numeric["day"]), words)]
-    elif not numeric and len(numbers) == 2:
+    else:
         readings = [
             (numbers[1], months[word], numbers[0], words[:i] + words[i + 1 :])
             for i, word in enumerate(words)

@@ -11,7 +11,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-from svmlib.course.repair.statements import parse
+from svmlib.course.repair.statements import Code, parse
 
 LAZY_ANNOTATIONS = (3, 14)  # PEP 649
 MAX_FIELDS = 50  # Of one f-string.
@@ -33,14 +33,14 @@ _FIELD = re.compile(r"""((?<!\w)(?i:r?fr?)["'](?:"{2}|'{2})?\n?.{0,200}?)\{([^{}
 
 def needs_other_version(source: str, imports: str = "") -> str:
     """What in the code needs another version, or "". `imports` is the notebook's other code."""
-    if error := parse(source).error:
-        return "" if parse(_in_older_syntax(source)).error else f"newer syntax ({error})"
+    if (code := parse(source)).error:
+        return "" if parse(_in_older_syntax(source)).error else f"newer syntax ({code.error})"
     modules = {"np": "numpy"} | {
         alias: module
         for module, alias in re.findall(r"\bimport +(\w+) +as +(\w+)", imports + source)
     }
     starred = re.findall(r"\bfrom +(\w+) +import +\*", imports + source)
-    for module, name in _names_used(ast.parse(parse(source).python), starred):
+    for module, name in _names_used(code, starred):
         if _is_in_other_version(module := modules.get(module, module), name):
             return f"{module}.{name}"
     return ""
@@ -59,7 +59,7 @@ def may_defer_annotations(source: str, saved_on: str) -> bool:
     """Whether the code has annotations, which only the student's Python may leave unevaluated."""
     if sys.version_info >= LAZY_ANNOTATIONS or () < _version(saved_on) < LAZY_ANNOTATIONS:
         return False
-    nodes = () if parse(source).error else ast.walk(ast.parse(parse(source).python))
+    nodes = parse(source).walk()
     return any(
         getattr(node, "annotation", None) or getattr(node, "returns", None) for node in nodes
     )
@@ -83,9 +83,9 @@ def _is_field(text: str) -> bool:
     return any(text[:end].strip() and not parse(f"_ = ({text[:end]}\n)").error for end in ends)
 
 
-def _names_used(tree: ast.AST, starred: list[str]) -> Iterator[tuple[str, str]]:
+def _names_used(code: Code, starred: list[str]) -> Iterator[tuple[str, str]]:
     """Pairs that may be a module and a name in it, or a keyword argument as `name(keyword=)`."""
-    for node in ast.walk(tree):
+    for node in code.walk():
         match node:
             case ast.ImportFrom(module=str(module), names=names):
                 yield from ((module, alias.name) for alias in names)

@@ -4,12 +4,14 @@ import ast
 import re
 import threading
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 FILENAME = "<hand-in>"
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+SCOPES = (*FUNCTIONS, ast.Lambda, ast.ClassDef, *COMPREHENSIONS)
 BAD_CODE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 # These magics only measure or hide what their code does. `%%capture name` does more.
@@ -30,7 +32,7 @@ warnings.filterwarnings("ignore", module=FILENAME)
 @dataclass(frozen=True)
 class Statement:
     index: int
-    text: str  # Normalised: two statements with the same text do the same.
+    node: ast.stmt
     binds: frozenset[str]
     changes: frozenset[str]  # `a` in `a.b = 1` and `a[0] = 1`
     calls: frozenset[str]  # `a` in `a()` and `a.b()`
@@ -39,13 +41,18 @@ class Statement:
     is_definition: bool
     is_blank: bool  # A function that has yet to be written.
 
+    @cached_property
+    def text(self) -> str:
+        """Normalised: two statements with the same text do the same."""
+        return ast.unparse(self.node)
+
     @property
     def is_shell_command(self) -> bool:
-        return bool(_SHELL.match(self.text))
+        return not self.is_definition and bool(_SHELL.match(self.text))
 
     @property
     def may_bind_anything(self) -> bool:
-        return "*" in self.binds or bool(_LOADS_CODE.match(self.text))
+        return not self.is_definition and ("*" in self.binds or bool(_LOADS_CODE.match(self.text)))
 
 
 @dataclass(frozen=True)
@@ -54,8 +61,21 @@ class Code:
     statements: tuple[Statement, ...] = ()
     imports: tuple[str, ...] = ()
     error: str = ""
-    stands_alone: bool = False  # False for half of a function.
     is_finished: bool = False  # It ends with a function's last `return` or `raise`.
+
+    @cached_property
+    def stands_alone(self) -> bool:
+        """False for half of a function."""
+        tree = ast.Module([statement.node for statement in self.statements], [])
+        try:
+            with _PARSING:
+                compile(tree, FILENAME, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        except BAD_CODE:
+            return False
+        return not self.error
+
+    def walk(self) -> Iterator[ast.AST]:
+        return (node for statement in self.statements for node in ast.walk(statement.node))
 
 
 @lru_cache(maxsize=256)
@@ -68,14 +88,13 @@ def parse(source: str) -> Code:
             except SyntaxError:
                 python = _translate(source)
                 tree = ast.parse(python, FILENAME)
-            stands_alone = _compiles(tree)
         statements = tuple(_statement(index, node) for index, node in enumerate(tree.body))
     except BAD_CODE as error:
         return Code(python, error=_describe(error))
     last = tree.body[-1] if tree.body else None
     finished = isinstance(last, FUNCTIONS) and isinstance(last.body[-1], ast.Return | ast.Raise)
     imports = _imports(tree) if "import" in python else ()
-    return Code(python, statements, imports, "", stands_alone, finished)
+    return Code(python, statements, imports, "", finished)
 
 
 def _translate(source: str) -> str:
@@ -86,14 +105,6 @@ def _translate(source: str) -> str:
         return str(TransformerManager().transform_cell(plain))
     except Exception:  # IPython's tokenising fails in many ways on broken code.
         return source
-
-
-def _compiles(tree: ast.Module) -> bool:
-    try:
-        compile(tree, FILENAME, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-    except BAD_CODE:
-        return False
-    return True
 
 
 def _describe(error: Exception) -> str:
@@ -120,7 +131,7 @@ def _statement(index: int, node: ast.stmt) -> Statement:
     stores = [p for p in parts if isinstance(p, ast.Attribute | ast.Subscript)]
     return Statement(
         index,
-        text=ast.unparse(node),
+        node,
         binds=frozenset(binds),
         changes=frozenset(_root(p) for p in stores if not isinstance(p.ctx, ast.Load)),
         calls=frozenset(_root(p) for p in parts if isinstance(p, ast.Call)),
@@ -147,29 +158,38 @@ def _root(node: ast.expr) -> str:
 
 def _names(node: ast.AST) -> tuple[set[str], set[str]]:
     """The names that a node reads from the scope around it, and those that it binds there."""
-    match node:
-        case ast.Name(id=name, ctx=context):
-            return ({name}, set()) if isinstance(context, ast.Load) else (set(), {name})
-        case ast.alias(name=name, asname=asname):
-            return set(), {asname or name.partition(".")[0]}
     reads: set[str] = set()
     binds: set[str] = set()
-    for child in ast.iter_child_nodes(node):
-        child_reads, child_binds = _names(child)
-        reads |= child_reads
-        binds |= child_binds
-    match node:
-        case ast.arg(arg=name):
-            return reads, {name}
-        case ast.AugAssign():
-            return reads | binds, binds
-        case ast.Global(names=names):
-            return {f"global {name}" for name in names}, set()
-        case ast.ClassDef(name=name):
-            return reads, {name}
-        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
-            outer = {name.removeprefix("global ") for name in reads - binds} | _names(node.args)[0]
-            return outer, set() if isinstance(node, ast.Lambda) else {node.name}
-    if isinstance(node, COMPREHENSIONS):
-        return reads - binds | _names(node.generators[0].iter)[0], set()
+    _collect(node, reads, binds)
     return reads, binds
+
+
+def _collect(node: ast.AST, reads: set[str], binds: set[str]) -> None:
+    if isinstance(node, ast.Name):
+        (reads if isinstance(node.ctx, ast.Load) else binds).add(node.id)
+        return
+    is_scope = isinstance(node, SCOPES)
+    read_inside, bound_inside = (set(), set()) if is_scope else (reads, binds)
+    for child in ast.iter_child_nodes(node):
+        _collect(child, read_inside, bound_inside)
+    if not (is_scope or isinstance(node, ast.stmt | ast.arg | ast.alias)):
+        return
+    match node:
+        case ast.alias(name=name, asname=asname):
+            binds.add(asname or name.partition(".")[0])
+        case ast.arg(arg=name):
+            binds.add(name)
+        case ast.AugAssign(target=ast.Name(id=name)):
+            reads.add(name)
+        case ast.Global(names=names):
+            reads |= {f"global {name}" for name in names}
+        case ast.ClassDef():
+            reads |= read_inside
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
+            reads |= {name.removeprefix("global ") for name in read_inside - bound_inside}
+            _collect(node.args, reads, set())
+        case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+            reads |= read_inside - bound_inside
+            _collect(node.generators[0].iter, reads, set())
+    if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+        binds.add(node.name)

@@ -26,7 +26,7 @@ class SourceCell:
     released: str  # As students got it.
     checks: tuple[str, ...] = ()  # The exercises that it passes to svmlib's `check`.
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.cell.grade_id
 
@@ -34,15 +34,15 @@ class SourceCell:
     def is_code(self) -> bool:
         return self.cell.kind == "code"
 
-    @property
+    @cached_property
     def is_answer(self) -> bool:
         return bool(self.cell.nbgrader.get("solution"))
 
-    @property
+    @cached_property
     def is_marked(self) -> bool:
         return bool(self.cell.nbgrader.get("grade") or self.cell.nbgrader.get("task"))
 
-    @property
+    @cached_property
     def is_test(self) -> bool:
         return self.is_marked and self.is_code and not self.is_answer
 
@@ -50,7 +50,7 @@ class SourceCell:
     def is_locked(self) -> bool:
         return self.is_test or bool(self.cell.nbgrader.get("locked"))
 
-    @property
+    @cached_property
     def runs(self) -> bool:
         return self.is_code and (self.is_test or SKIP_TAG not in self.cell.tags)
 

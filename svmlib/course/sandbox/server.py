@@ -1,6 +1,7 @@
-"""The process that workers come from: `python -m svmlib.course.sandbox.server SETTINGS`.
+"""The process that workers come from: `python -m svmlib.course.sandbox.server --fork|SETTINGS`.
 
-On Linux it imports what the assignment imports, once, and forks a worker for each request.
+On Linux it reads its settings from the grader, imports what the assignment imports, once, and
+forks a worker for each request.
 It is never given a notebook, so a worker inherits nothing from source/ or from another student.
 Elsewhere it is itself the one worker, and talks through its standard streams.
 """
@@ -21,28 +22,37 @@ from typing import Any, NoReturn
 from svmlib.checks.reading import read
 from svmlib.course.sandbox.shell import Session
 
+MAX_SETTINGS_BYTES = 100_000
 
-def main(settings: dict[str, Any]) -> None:
+
+def main(argument: str) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    for name in ("numpy.random", *settings["imports"]):
-        with suppress(Exception):  # The cell that imports it will say what is wrong.
-            import_module(name)
     session = Session()
-    if settings["fork"]:
-        _fork_on_request(session, socket.socket(fileno=requests.fileno()), settings)
+    _import(["numpy.random"])
+    if argument == "--fork":
+        control = socket.socket(fileno=requests.fileno())
+        if settings := control.recv(MAX_SETTINGS_BYTES):
+            _fork_on_request(session, control, json.loads(settings))
+        _end()
+    _import(json.loads(argument)["imports"])
     os.dup2(nowhere, 2)
     _move_into(Path.cwd())
     session.serve(requests, replies)
 
 
-def _fork_on_request(
-    session: Session, control: socket.socket, settings: dict[str, Any]
-) -> NoReturn:
+def _import(modules: list[str]) -> None:
+    for name in modules:
+        with suppress(Exception):  # The cell that imports it will say what is wrong.
+            import_module(name)
+
+
+def _fork_on_request(session: Session, control: socket.socket, settings: dict[str, Any]) -> None:
     from svmlib.course.sandbox import confinement
 
+    _import(settings["imports"])
     private = settings["private"]
     readable = None if private is None else confinement.readable_paths(list(map(Path, private)))
     _warm_up()
@@ -81,6 +91,9 @@ def _fork_on_request(
     # The grader has finished, or has been killed.
     for pid in workers:
         os.killpg(pid, signal.SIGKILL)
+
+
+def _end() -> NoReturn:
     shutil.rmtree(Path.cwd(), ignore_errors=True)
     os._exit(0)
 
@@ -105,4 +118,4 @@ def _close_all_but(pipes: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    main(json.loads(sys.argv[1]))
+    main(sys.argv[1])

@@ -1,14 +1,11 @@
-"""Start and stop the processes in which hand-ins run."""
+"""Workers and checkers: each a process with a scratch folder, that answers a line with a line."""
 
 import json
 import os
 import shutil
 import signal
-import socket
-import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -20,30 +17,10 @@ from typing import IO, Any, Self
 import psutil
 
 from svmlib.course import CourseError
+from svmlib.course.sandbox.launcher import Launcher
 from svmlib.course.sandbox.limits import REPLY_BYTES, Limits
 
-CAN_FORK = sys.platform == "linux"
-HOME_OF_SVMLIB = Path(__file__).resolve().parents[3]
 FIRST_USER = 61184  # No account is given a number from here to 65519.
-
-# All else is withheld, since the environment often holds tokens.
-INHERITED = (
-    *("PATH", "HOME", "LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME"),
-    *("MPLCONFIGDIR", "XDG_CACHE_HOME", "SYSTEMROOT", "WINDIR", "USERPROFILE", "APPDATA"),
-)
-ENVIRONMENT = {
-    "NBGRADER_EXECUTION": "autograde",
-    "PYTHONHASHSEED": "0",
-    "PYTHONBREAKPOINT": "0",
-    "PYTHONUTF8": "1",
-    "MPLBACKEND": "agg",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "JOBLIB_MULTIPROCESSING": "0",  # So that n_jobs=-1 runs, in this one process.
-    "LOKY_MAX_CPU_COUNT": "1",
-    "PIP_DRY_RUN": "1",
-}
 
 # What a hand-in finds in its folder: the instructor's files as paths, the student's as content.
 Files = Mapping[str, Path | bytes]
@@ -94,25 +71,21 @@ class Workers:
         imports: Sequence[str] = (),
         limits: Limits = Limits(),  # noqa: B008 (it is frozen)
         private: Sequence[Path] | None = None,
-        fork: bool = CAN_FORK,
+        launcher: Launcher | None = None,
     ) -> None:
-        self.limits = limits
-        self._folder = tempfile.TemporaryDirectory(prefix="svmcourse-", ignore_cleanup_errors=True)
-        self._settings = {
-            "imports": list(imports),
-            "fork": fork,
-            "private": None if private is None else [*map(str, private), self._folder.name],
-            "memory_mb": limits.memory_mb,
-            "file_mb": limits.file_mb,
-        }
-        self._lock = threading.Lock()
+        self.limits, self._launcher = limits, launcher or Launcher()
+        self._launcher.configure(
+            {
+                "imports": list(imports),
+                "private": None
+                if private is None
+                else [*map(str, [*private, self._launcher.folder])],
+                "memory_mb": limits.memory_mb,
+                "file_mb": limits.file_mb,
+            }
+        )
         self._users: Iterator[int] | None = None
         self._idle_checkers: dict[object, list[tuple[Worker, ExitStack]]] = {}
-        self._server: subprocess.Popen[bytes] | None = None
-        if fork:
-            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            with theirs:
-                self._server = self._launch(Path(self._folder.name), theirs.fileno())
 
     def __enter__(self) -> Self:
         return self
@@ -122,26 +95,20 @@ class Workers:
 
     def separate_users(self) -> None:
         """Run each later worker and checker as a Unix user of its own. Needs root, on Linux."""
-        Path(self._folder.name).chmod(0o711)
+        self._launcher.folder.chmod(0o711)
         self._users = count(FIRST_USER)
 
     def close(self) -> None:
         for idle in list(self._idle_checkers.values()):
             while idle:
                 idle.pop()[1].close()
-        if self._server:
-            with suppress(OSError):
-                self._control.shutdown(socket.SHUT_RDWR)
-            self._control.close()
-            self._server.wait()
-        with suppress(RecursionError):
-            self._folder.cleanup()
+        self._launcher.close()
 
     @contextmanager
     def start(self, files: Files) -> Iterator[Worker]:
         """A new worker, in a scratch folder of its own that holds `files`."""
         with ExitStack() as stack:
-            scratch = Path(tempfile.mkdtemp(dir=self._folder.name))
+            scratch = Path(tempfile.mkdtemp(dir=self._launcher.folder))
             stack.callback(shutil.rmtree, scratch, ignore_errors=True)
             for name, content in files.items():
                 (scratch / name).parent.mkdir(parents=True, exist_ok=True)
@@ -149,7 +116,8 @@ class Workers:
                     shutil.copyfile(content, scratch / name)
                 else:
                     (scratch / name).write_bytes(content)
-            requests, replies = (self._fork if self._server else self._spawn)(scratch, stack)
+            user = next(self._users) if self._users else None
+            requests, replies = self._launcher.start(scratch, user, stack)
             stack.callback(replies.close)
             stack.callback(_close_pipe, requests)
             greeting = json.loads(replies.readline() or "{}")
@@ -174,44 +142,6 @@ class Workers:
         with stack:
             yield worker
             idle.append((worker, stack.pop_all()))
-
-    def _fork(self, scratch: Path, stack: ExitStack) -> tuple[IO[bytes], IO[bytes]]:
-        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
-        user = next(self._users) if self._users else None
-        message = json.dumps({"scratch": str(scratch), "user": user}).encode()
-        with self._lock, suppress(OSError):  # With no server, the worker's greeting never comes.
-            socket.send_fds(self._control, [message], [their_requests, their_replies])
-            if pid := self._control.recv(32):
-                stack.callback(self._reap, int(pid))
-        os.close(their_requests)
-        os.close(their_replies)
-        return os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
-
-    def _reap(self, pid: int) -> None:
-        with suppress(OSError):
-            self._control.send(json.dumps({"reap": pid}).encode())
-
-    def _spawn(self, scratch: Path, stack: ExitStack) -> tuple[IO[bytes], IO[bytes]]:
-        process = self._launch(scratch, subprocess.PIPE)
-        stack.callback(process.wait)
-        assert process.stdin and process.stdout
-        return process.stdin, process.stdout
-
-    def _launch(self, folder: Path, streams: int) -> subprocess.Popen[bytes]:
-        inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
-        if not HOME_OF_SVMLIB.name.endswith("-packages"):  # A checkout, perhaps not installed.
-            paths = (str(HOME_OF_SVMLIB), inherited.get("PYTHONPATH"))
-            inherited["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-        # -P keeps the scratch folder, where a student's svmlib.py may lie, off the path.
-        command = [sys.executable, "-P", "-m", "svmlib.course.sandbox.server"]
-        return subprocess.Popen(
-            [*command, json.dumps(self._settings)],
-            cwd=folder,
-            env={**inherited, **ENVIRONMENT, "IPYTHONDIR": self._folder.name},
-            stdin=streams,
-            stdout=streams,
-            start_new_session=True,
-        )
 
 
 def _close_pipe(pipe: IO[bytes]) -> None:

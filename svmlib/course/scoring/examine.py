@@ -1,5 +1,6 @@
 """Examine one notebook: rebuild it, run it, and judge each test."""
 
+import builtins
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
@@ -7,7 +8,8 @@ from dataclasses import dataclass, field, replace
 
 from svmlib.checks import Outcome
 from svmlib.course.flags import Flag, FlagCode
-from svmlib.course.repair.notebook import Cell
+from svmlib.course.repair.newer_python import may_defer_annotations, needs_other_version
+from svmlib.course.repair.notebook import Cell, digest_of
 from svmlib.course.repair.overlooked import stray_attempt, unrun_definition
 from svmlib.course.repair.rebuild import RebuiltCell, rebuild
 from svmlib.course.repair.statements import parse
@@ -30,6 +32,7 @@ class Examination:
     effects: dict[int, list[StepOutput]] = field(default_factory=dict)  # By place in `cells`.
     answers: dict[str, str] = field(default_factory=dict)  # The work behind each answer cell.
     helpers: dict[str, list[str]] = field(default_factory=dict)  # The other code behind each test.
+    other_version: dict[str, Flag | None] = field(default_factory=dict)  # For each failed test.
 
     def failed(self) -> set[str]:
         return {name for name, verdict in self.verdicts.items() if not verdict.is_full}
@@ -46,6 +49,7 @@ class _Examiner:
         self, template: Template, cells: Sequence[Cell], workers: Workers, files: Files
     ) -> None:
         self.template, self.workers, self.files = template, workers, files
+        self.saved_on = cells[0].python if cells else ""
         rebuilt = rebuild(template, cells)
         self.found = Examination(rebuilt.cells, rebuilt.repairs)
         self.planner = Planner(template, rebuilt.cells)
@@ -65,6 +69,8 @@ class _Examiner:
             self._retry_with_other_plan(plan, not whole)
         self._try_rivals(plan)
         self._look_for_unrun_work(plan)
+        failed = [test for test in self.template.tests if test.name in self.found.failed()]
+        self.found.other_version = {t.name: self._other_version(t, plan) for t in failed}
         return self.found
 
     def _retry_with_other_plan(self, first: Plan, whole: bool) -> None:
@@ -115,6 +121,31 @@ class _Examiner:
                 needed = set(self.template.functions).union(*plan.needs.values())
                 flag = stray_attempt(self.found.cells, self.template.answers_for(test), needed)
             self.found.verdicts[name] = verdict.flagged(flag)
+
+    def _other_version(self, test: SourceCell, plan: Plan) -> Flag | None:
+        """A flag, if code that the test needs was written for another Python or NumPy."""
+        needs, answers = plan.needs[test.name], self.template.answers_for(test)
+        pieces = [piece for piece in self.planner.pieces if piece.statement.binds & needs]
+        for piece in pieces:
+            errors = {output.error_name for output in self.found.effects.get(piece.place, ())}
+            text = piece.statement.text
+            if errors - {"", "NotImplementedError"} and may_defer_annotations(text, self.saved_on):
+                why = "the code may fail only for an annotation, which Python 3.14 would not read"
+                return Flag(FlagCode.NEWER_PYTHON, why, digest_of([text]))
+        code = [one for one in self.found.cells if one.is_students and one.cell.kind == "code"]
+        behind = [piece.statement.text for piece in pieces]
+        unbound = {n for n in needs if self.planner.lacks(n) and not hasattr(builtins, n)}
+        for one in (one for one in code if parse(one.cell.source).error):
+            bound = re.findall(r"(?m)^(?:def|class) +(\w+)", one.cell.source)
+            words = re.findall(r"\w+", one.cell.source)
+            if one.slot in answers or needs.intersection(bound) or unbound.intersection(words):
+                behind.append(one.cell.source)
+        imports = "".join(f"{one.cell.source}\n" for one in code if "import" in one.cell.source)
+        for source in behind:
+            if feature := needs_other_version(source, imports):
+                why = f"the code uses {feature}, which needs another version of Python or NumPy"
+                return Flag(FlagCode.NEWER_PYTHON, why, digest_of([source]))
+        return None
 
     def _judge(self, plan: Plan, outputs: dict[Step, StepOutput]) -> dict[str, CellResult]:
         verdicts = {}
@@ -204,12 +235,12 @@ class _Examiner:
             if self.found.cells[piece.place].cell.source not in own
             and not (piece.slot and piece.statement.binds.intersection(piece.slot.functions))
         ]
-        words = set(re.findall(r"\w+", " ".join(piece.statement.text for piece in pieces)))
         modules = {
             name: data
             for name, data in sorted(self.files.items())
             if isinstance(data, bytes) and name.endswith(".py")
         }
+        words = set(re.findall(r"\w+", " ".join(p.statement.text for p in pieces if modules)))
         if any(re.split(r"[./]", name)[0] in words for name in modules):  # One may import another.
             texts += [hashlib.sha256(data).hexdigest() for data in modules.values()]
         return texts

@@ -1,8 +1,6 @@
 """Grade one student's folder. `svmcourse grade`, `nbgrader autograde` and Formgrader use this."""
 
-import builtins
 import platform
-import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,17 +14,16 @@ from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.repair.accounting import Account, given_material
 from svmlib.course.repair.finding import Copy, Found, find, first_few
 from svmlib.course.repair.folder import read_folder
-from svmlib.course.repair.newer_python import is_newer, may_defer_annotations, needs_other_version
+from svmlib.course.repair.newer_python import is_newer
 from svmlib.course.repair.notebook import Unreadable, digest_of, printable, read_cells, squeezed
 from svmlib.course.repair.overlooked import missing_source
 from svmlib.course.repair.rebuild import RebuiltCell
-from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import SourceCell, Template
+from svmlib.course.sandbox.launcher import Launcher
 from svmlib.course.sandbox.settings import read_limits
 from svmlib.course.sandbox.workers import Files, WorkerError, Workers
 from svmlib.course.scoring.assignment import Assignment
 from svmlib.course.scoring.examine import Examination, examine
-from svmlib.course.scoring.planning import Planner
 from svmlib.course.scoring.results import NOT_GRADED, STOPPED, WRITTEN, CellResult, NotebookResult
 from svmlib.course.scoring.running import Overloaded
 
@@ -44,10 +41,16 @@ class Graded:
 
 
 class Grader:
-    def __init__(self, course: Course, assignment: Assignment, confine: bool) -> None:
+    def __init__(
+        self,
+        course: Course,
+        assignment: Assignment,
+        confine: bool,
+        launcher: Launcher | None = None,
+    ) -> None:
         self.course, self.assignment = course, assignment
         private = course.private_folders() if confine else None
-        self.workers = Workers(assignment.imports(), read_limits(course.config), private)
+        self.workers = Workers(assignment.imports(), read_limits(course.config), private, launcher)
         kept = course.config.Autograde.get("exclude_overwriting", {}).get(assignment.name, [])
         self.students_own = {Path(name).as_posix() for name in kept}
         self._failed_by_solutions: dict[str, Collection[str]] = {}
@@ -121,8 +124,7 @@ class Grader:
         elif not result.is_full:
             yield account.flag_for_lost(template.answers_for(cell), is_blank)
             if cell.is_test and result.outcome != STOPPED:
-                named = _other_version(cell, examined, account.graded)
-                yield named or (
+                yield examined.other_version[cell.name] or (
                     None if is_blank else _may_pass_there(cell, examined, account.graded)
                 )
             if result.outcome in (Outcome.CRASHED, Outcome.NOT_ATTEMPTED) and cell.is_test:
@@ -229,32 +231,4 @@ def _may_pass_there(test: SourceCell, examined: Examination, copy: Copy) -> Flag
         was_run = any(cell.was_run and f'check("{name}")' in cell.source for cell in copy.cells)
         if is_newer(python) and failure.error in VERSION_ERRORS and not was_run:
             return Flag(FlagCode.NEWER_PYTHON, f"{name} crashes here, but may not {where}")
-    return None
-
-
-def _other_version(test: SourceCell, examined: Examination, copy: Copy) -> Flag | None:
-    """A flag, if code that the test needs was written for another Python or NumPy."""
-    template, cells = copy.template, examined.cells
-    planner, answers = Planner(template, cells), template.answers_for(test)
-    needs = planner.plan(whole=False).needs[test.name]
-    code = [one for one in cells if one.is_students and one.cell.kind == "code"]
-    behind = [piece.statement.text for piece in planner.pieces if piece.statement.binds & needs]
-    unbound = {name for name in needs if planner.lacks(name) and not hasattr(builtins, name)}
-    for one in (one for one in code if parse(one.cell.source).error):
-        bound = re.findall(r"(?m)^(?:def|class) +(\w+)", one.cell.source)
-        words = re.findall(r"\w+", one.cell.source)
-        if one.slot in answers or needs.intersection(bound) or unbound.intersection(words):
-            behind.append(one.cell.source)
-    for piece in (piece for piece in planner.pieces if piece.statement.binds & needs):
-        errors = {output.error_name for output in examined.effects.get(piece.place, ())}
-        if errors - {"", "NotImplementedError"} and may_defer_annotations(
-            piece.statement.text, copy.cells[0].python
-        ):
-            message = "the code may fail only for an annotation, which Python 3.14 would not read"
-            return Flag(FlagCode.NEWER_PYTHON, message, digest_of([piece.statement.text]))
-    imports = "".join(f"{one.cell.source}\n" for one in code)
-    for source in behind:
-        if feature := needs_other_version(source, imports):
-            message = f"the code uses {feature}, which needs another version of Python or NumPy"
-            return Flag(FlagCode.NEWER_PYTHON, message, digest_of([source]))
     return None

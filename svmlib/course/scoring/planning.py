@@ -82,14 +82,9 @@ class Planner:
         ran = [step for step in plan.steps if step.statement and step.statement.is_definition]
         last = {name: step for step in ran if step.statement for name in step.statement.binds}
         used = [*answers, *(step for name, step in last.items() if name not in functions)]
-        texts = {step.statement.text for step in used if step and step.statement}
-        found = {
-            piece.statement.text: piece
-            for name in sorted(names)
-            for piece in self._definitions(name)
-            if piece.statement.text not in texts
-        }
-        return list(found.values())
+        others = [p for name in sorted(names) for p in self._definitions(name) if p not in used]
+        texts = {step.statement.text for step in used if others and step and step.statement}
+        return list({p.statement.text: p for p in others if p.statement.text not in texts}.values())
 
     def could_matter(self, plan: Plan) -> bool:
         """Whether anything that the plan leaves out might change a result."""
@@ -222,7 +217,7 @@ def _pieces(place: int, rebuilt: RebuiltCell) -> list[Piece]:
     return [
         Piece(place, code.python, rebuilt.slot, statement)
         for statement in code.statements
-        if statement.text not in given and not statement.is_shell_command
+        if not (statement.is_shell_command or (given and statement.text in given))
     ]
 
 
