@@ -16,6 +16,7 @@ from svmlib.course.intake.times import parse_time
 from svmlib.course.marks.deadlines import FILE, Deadline, StatedTime
 
 DOWNLOAD_AGAIN = "download the hand-ins again, and grade them with the worksheet as --roster"
+MISTYPED_YEAR = timedelta(days=300)  # Nobody is this early or this late without an extension.
 
 
 @dataclass(frozen=True)
@@ -146,6 +147,10 @@ def _charge(
     extensions = [] if dues else [parse_time(text) for text in granted]
     due = max(dues or [deadline.due, *(_local(one, deadline) for one in extensions if one)])
     time = _local(time, deadline)
+    when = f"handed in {time:%Y-%m-%d %H:%M}, due {due:%Y-%m-%d %H:%M}"
+    if not deadline.due - MISTYPED_YEAR < time < due + MISTYPED_YEAR:
+        answer = f"correct the year in {FILE}, or state an extension or a time there"
+        return _unknown(deadline, f"the years do not fit ({when})", answer)
     if time.astimezone(UTC) - due.astimezone(UTC) <= deadline.grace:
         return Lateness()
     if None in extensions:
@@ -157,7 +162,6 @@ def _charge(
     # On the wall clock, so that a day ends at the same hour after the clocks change.
     days = max(1, math.ceil((time - due) / timedelta(days=1)))
     percent = min(100, days * deadline.percent_per_day)
-    when = f"handed in {time:%Y-%m-%d %H:%M}, due {due:%Y-%m-%d %H:%M}"
     cost = f", which costs {percent:g}% of the full mark" if percent else ""
     return Lateness(days, percent, f"{days} day{'s' * (days > 1)} late ({when}){cost}")
 
