@@ -183,7 +183,7 @@ def test_a_challenge_counts_only_once_it_has_points(root):
     (root / "mine.ipynb").write_bytes(hand_in(root, extra="def extra(x):\n    return 0").bytes())
     assert command(root, "check", "mine.ipynb").returncode == 0
     (template,) = load_assignment(Course.find(root), NAME).templates
-    assert [slot.runs for slot in template.slots if slot.checks] == [True, True, False]
+    assert [cell.runs for cell in template.cells if cell.checks] == [True, True, False]
 
     source = read(root, NOTEBOOK)
     source.cells[-1].metadata.nbgrader.update(grade=True, points=1)

@@ -212,6 +212,6 @@ def test_items_share_the_points_that_are_not_stated():
 def test_every_guide_of_the_course_is_labelled_items_of_one_point():
     course = Course.find(ROOT)
     for name in course.assignments():
-        ((slot, guide),) = load_assignment(course, name).guides.items()
-        items = split_guide(guide, slot.points)[1]
+        ((cell, guide),) = load_assignment(course, name).guides.items()
+        items = split_guide(guide, cell.points)[1]
         assert [item.points for item in items if not item.label.startswith("Item")] == [1, 1, 1]

@@ -57,12 +57,12 @@ def comparer(name):
     course = Course.find(ROOT)
     assignment = load_assignment(course, name)
     finder = SimilarityFinder(course, SimpleNamespace(assignment=assignment))
-    slots = {slot.name: slot for slot in assignment.templates[0].slots}
+    source_cells = {source_cell.name: source_cell for source_cell in assignment.templates[0].cells}
 
     def compare(cell, texts):
         """{(evidence, one text's index, the other's)}."""
         authors = {Author(teams={("student", n)}): n for n in range(len(texts))}
-        groups = finder.groups(slots[cell], dict(zip(authors, texts, strict=True)))
+        groups = finder.groups(source_cells[cell], dict(zip(authors, texts, strict=True)))
         return {
             (group.evidence, authors[pair.author], authors.get(pair.other))
             for group in groups

@@ -117,13 +117,13 @@ def test_a_receipt_holds_nothing(newline):
 )
 def test_loose_text(edits, shown):
     account = account_of({}, hand_in(**edits))
-    loose = account.loose_text(account.graded.rebuilt.cells, TEMPLATE.slots[5])
+    loose = account.loose_text(account.graded.rebuilt.cells, TEMPLATE.cells[5])
     assert [cell.source for cell in loose] == shown
 
 
 def evidence(files, **edits):
     account = account_of(files, hand_in(written="See the rest.", **edits))
-    return account.flag_for_marker(account.graded.rebuilt.cells, TEMPLATE.slots[5]).evidence
+    return account.flag_for_marker(account.graded.rebuilt.cells, TEMPLATE.cells[5]).evidence
 
 
 def test_evidence_follows_the_content_and_not_the_name():

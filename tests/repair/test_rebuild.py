@@ -24,9 +24,11 @@ from tests.repair.frames import CELLS, DOUBLE, STUB, TEMPLATE, code, hand_in, te
 )
 def test_rebuild(cells, id, source, added):
     rebuilt = rebuild(TEMPLATE, cells).cells
-    assert [one.slot for one in rebuilt if one.slot] == list(TEMPLATE.slots)
-    assert [one.cell.source for one in rebuilt if one.slot and one.slot.cell.id == id] == [source]
-    assert [one.cell.source for one in rebuilt if not one.slot] == added
+    assert [one.source_cell for one in rebuilt if one.source_cell] == list(TEMPLATE.cells)
+    assert [
+        one.cell.source for one in rebuilt if one.source_cell and one.source_cell.cell.id == id
+    ] == [source]
+    assert [one.cell.source for one in rebuilt if not one.source_cell] == added
 
 
 @pytest.mark.parametrize(
@@ -45,4 +47,4 @@ def test_rebuild(cells, id, source, added):
 )
 def test_is_blank(place, source, is_blank):
     cell = replace(CELLS[place], source=source)
-    assert RebuiltCell(cell, TEMPLATE.slots[place]).is_blank is is_blank
+    assert RebuiltCell(cell, TEMPLATE.cells[place]).is_blank is is_blank

@@ -48,26 +48,26 @@ def prove(
 
 
 def _undescribed(template: Template, assignment: str) -> Iterator[str]:
-    for slot in filter(misplaces_hidden_tests, template.slots):
+    for cell in filter(misplaces_hidden_tests, template.cells):
         yield (
-            f"In {slot.name or slot.cell.id}, @hidden_tests(NAME) must decorate a function, "
+            f"In {cell.name or cell.cell.id}, @hidden_tests(NAME) must decorate a function, "
             "with check(NAME) below it in the same cell."
         )
-    for slot in template.slots:
-        if slot.is_code and "@hidden_tests" in slot.released:
-            yield f"{slot.name or slot.cell.id} has hidden tests outside the HIDDEN TESTS markers."
-    for name in (name for slot in template.slots for name in slot.checks):
+    for cell in template.cells:
+        if cell.is_code and "@hidden_tests" in cell.released:
+            yield f"{cell.name or cell.cell.id} has hidden tests outside the HIDDEN TESTS markers."
+    for name in (name for cell in template.cells for name in cell.checks):
         if name not in exercises():
             yield f'source/{assignment}.py has no exercise("{name}", ...).'
 
 
 def _failures(found: Examination) -> Iterator[str]:
-    for place, placed in enumerate(found.cells):
-        if placed.slot and placed.slot.name in found.failed():
-            yield f"The solution fails {placed.slot.name}:"
-            yield found.verdicts[placed.slot.name].message
+    for place, rebuilt in enumerate(found.cells):
+        if rebuilt.source_cell and rebuilt.source_cell.name in found.failed():
+            yield f"The solution fails {rebuilt.source_cell.name}:"
+            yield found.verdicts[rebuilt.source_cell.name].message
             # An error in the test's own code, which a student's message would leave out.
-            for output in found.effects.get(place, ()):
+            for output in found.outputs.get(place, ()):
                 if output.error_text and all(result.passed for result in output.results):
                     yield output.error_text
 

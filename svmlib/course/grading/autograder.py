@@ -50,14 +50,14 @@ def results(notebooks: Sequence[Graded], visibility: str) -> Json:
     for flag in flags:
         if flag.code is FlagCode.GRADER_FAILED:  # Gradescope then reports a failed run.
             raise CourseError(flag.message)
-    cells = [(g.result, slot) for g in notebooks for slot in g.template.slots if slot.is_marked]
-    tests = [_test(record, slot) for record, slot in cells]
+    cells = [(g.result, cell) for g in notebooks for cell in g.template.cells if cell.is_marked]
+    tests = [_test(record, cell) for record, cell in cells]
     if decide(True, flags) is Status.NEEDS_ATTENTION:
         name = f"{NOT_FINAL}: a person must look at this hand-in"
         output = "\n".join(dict.fromkeys(f"{flag.code}: {flag.message}" for flag in flags))
         tests.insert(0, {"name": name, "status": "failed", "output": output})
     return {
-        "score": round(sum(r.cells[slot.name].score or 0 for r, slot in cells if slot.is_test), 6),
+        "score": round(sum(r.cells[cell.name].score or 0 for r, cell in cells if cell.is_test), 6),
         "stdout_visibility": "hidden",
         "tests": [
             *(_receipt(graded) | {"visibility": "visible"} for graded in notebooks),
@@ -75,12 +75,12 @@ def _receipt(graded: Graded) -> Json:
     return {"name": f"{name} was received", "status": "passed", "output": record.file}
 
 
-def _test(record: NotebookResult, slot: SourceCell) -> Json:
-    result = record.cells[slot.name]
-    name = slot.checks[0] if len(slot.checks) == 1 else slot.name
+def _test(record: NotebookResult, cell: SourceCell) -> Json:
+    result = record.cells[cell.name]
+    name = cell.checks[0] if len(cell.checks) == 1 else cell.name
     lines = [flag.message for flag in result.flags]
-    if not slot.is_test:
-        lines.append(record.answers.get(slot.name, ""))
+    if not cell.is_test:
+        lines.append(record.answers.get(cell.name, ""))
         test: Json = {"name": f"{name}: marked by hand, out of {result.max_score:g}"}
     else:
         lines.append(f"The mistake: {result.mistake.title}" if result.mistake else "")

@@ -46,7 +46,7 @@ class Marking:
         written = {
             (t.name, s.name)
             for t in assignment.templates
-            for s in t.slots
+            for s in t.cells
             if s in assignment.guides
         }
         for place, one in self.answers.items():

@@ -208,21 +208,21 @@ def _exercises(
     assignment: Assignment, records: Records, marks: Mapping[Key, Mark], comments: Mapping[Key, str]
 ) -> Iterator[ExerciseMarks]:
     for template in assignment.templates:
-        notebook, marked = template.name, [slot for slot in template.slots if slot.is_marked]
+        notebook, marked = (template.name, [cell for cell in template.cells if cell.is_marked])
         # A comment is on an answer, and goes with the first marks that follow it.
-        said: dict[SourceCell, list[str]] = {slot: [] for slot in marked}
+        said: dict[SourceCell, list[str]] = {cell: [] for cell in marked}
         following = marked[-1:]
-        for slot in reversed(template.slots):
-            following = [slot] if slot.is_marked else following
-            if following and (notebook, slot.name) in comments:
-                said[following[0]].insert(0, comments[notebook, slot.name])
-        for slot in marked:
+        for cell in reversed(template.cells):
+            following = [cell] if cell.is_marked else following
+            if following and (notebook, cell.name) in comments:
+                said[following[0]].insert(0, comments[notebook, cell.name])
+        for cell in marked:
             yield ExerciseMarks(
-                name=slot.checks[0] if len(slot.checks) == 1 else slot.name,
+                name=cell.checks[0] if len(cell.checks) == 1 else cell.name,
                 notebook=notebook,
-                cell=slot.name,
-                by_hand=not slot.is_test,
-                result=records[notebook].cells[slot.name],
-                mark=marks[notebook, slot.name],
-                comment="\n\n".join(said[slot]),
+                cell=cell.name,
+                by_hand=not cell.is_test,
+                result=records[notebook].cells[cell.name],
+                mark=marks[notebook, cell.name],
+                comment="\n\n".join(said[cell]),
             )

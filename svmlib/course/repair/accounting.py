@@ -95,7 +95,7 @@ class Account:
     def flag_for_marker(self, cells: Sequence[RebuiltCell], answer: SourceCell) -> Flag | None:
         """A flag that names what the marker of a written answer should read with it."""
         files = [f for f in self.files if (f.text or f.is_opaque) and not f.is_copy]
-        place = next(i for i, cell in enumerate(cells) if cell.slot is answer)
+        place = next(i for i, cell in enumerate(cells) if cell.source_cell is answer)
         loose = self._loose(cells, answer, beside_answer=True) if answer.is_answer else []
         unread = [cell for cell in loose if cell.source not in cells[place].cell.source]
         if texts := [text for cell in unread for text in (cell.source, *cell.pictures)]:
@@ -120,15 +120,25 @@ class Account:
     ) -> list[Cell]:
         """The cells that could be a written answer, each with its saved output. `beside_answer`
         leaves out what stands above the question and has no bearing on it."""
-        place = next(i for i, cell in enumerate(cells) if cell.slot is answer)
-        near, slots = neighbours(cells, place), self.template.slots
-        asked = [slot for slot in slots[: slots.index(answer)] if not slot.is_code][-1:]
-        rest = " ".join(slot.released for slot in slots if slot not in asked)
+        place = next(i for i, cell in enumerate(cells) if cell.source_cell is answer)
+        near, source_cells = neighbours(cells, place), self.template.cells
+        asked = [
+            source_cell
+            for source_cell in source_cells[: source_cells.index(answer)]
+            if not source_cell.is_code
+        ][-1:]
+        rest = " ".join(
+            source_cell.released for source_cell in source_cells if source_cell not in asked
+        )
         question, task, loose = WrittenTask("".join(s.released for s in asked), rest), "", []
         for index, one in enumerate(cells):
             cell = one.cell
-            if not one.is_students or (one.slot and one.slot.is_marked):
-                task = task if cell.kind == "code" or one.slot in (*asked, answer) else cell.source
+            if not one.is_students or (one.source_cell and one.source_cell.is_marked):
+                task = (
+                    task
+                    if cell.kind == "code" or one.source_cell in (*asked, answer)
+                    else cell.source
+                )
                 continue
             if index not in near and not cell.pictures and _ASIDE.fullmatch(cell.source.strip()):
                 continue
@@ -140,7 +150,9 @@ class Account:
             )
             is_displayed = "<IPython.core.display." in output
             is_near = index in near and not one.edit_of
-            may_be_text = not beside_answer or index in near or (index > place and not one.slot)
+            may_be_text = (
+                not beside_answer or index in near or (index > place and not one.source_cell)
+            )
             if is_near or is_reply or is_displayed or (may_be_text and self._has_text(one)):
                 source = f"{cell.source}\n\nOutput:\n{output}" if output else cell.source
                 loose.append(Cell(cell.kind, source, pictures=cell.pictures + cell.output_pictures))
@@ -205,7 +217,7 @@ class Account:
         return any(landmarks.values()) and is_export(content, *self._saved, landmarks)
 
     def _attachments(self, cells: Sequence[Cell]) -> list[str]:
-        given = {url for source in self.template.slots for url in source.cell.attachments}
+        given = {url for source in self.template.cells for url in source.cell.attachments}
         return [url for cell in cells for url in cell.attachments if url not in given]
 
     @cached_property
@@ -230,7 +242,7 @@ class Account:
 
     @cached_property
     def _pictures(self) -> set[str]:
-        cells = [*self.graded.cells, *(source.cell for source in self.template.slots)]
+        cells = [*self.graded.cells, *(source.cell for source in self.template.cells)]
         return {url for cell in cells for url in cell.pictures}
 
 

@@ -36,9 +36,10 @@ class Copy:
     def work(self) -> set[tuple[SourceCell | None, str]]:
         """The student's code, and the written answers that are not blank."""
         return {
-            (cell.slot, squeezed(" ".join([cell.cell.source, *cell.cell.pictures])))
+            (cell.source_cell, squeezed(" ".join([cell.cell.source, *cell.cell.pictures])))
             for cell in self.rebuilt.cells
-            if cell.is_students and (not cell.is_blank if cell.slot else cell.cell.kind == "code")
+            if cell.is_students
+            and (not cell.is_blank if cell.source_cell else cell.cell.kind == "code")
         }
 
     def has_functions(self) -> bool:

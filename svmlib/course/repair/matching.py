@@ -11,7 +11,7 @@ from svmlib.course.repair.template import SIMILAR, Template, defines
 
 MAX_PIECES = 6
 
-# From a place among the student's cells to a place among the template's slots.
+# From a place among the student's cells to a place among the template's.
 Matches = dict[int, int]
 
 
@@ -49,9 +49,17 @@ def _continues(first: Cell, second: Cell) -> bool:
 
 def match(template: Template, cells: Sequence[Cell]) -> Matches:
     """Match by nbgrader's metadata or the cell's id, then by content, then by position."""
-    slots = template.slots
-    by_name = {slot.name: place for place, slot in enumerate(slots) if slot.name}
-    by_id = {slot.cell.id: place for place, slot in enumerate(slots) if slot.cell.id}
+    source_cells = template.cells
+    by_name = {
+        source_cell.name: place
+        for place, source_cell in enumerate(source_cells)
+        if source_cell.name
+    }
+    by_id = {
+        source_cell.cell.id: place
+        for place, source_cell in enumerate(source_cells)
+        if source_cell.cell.id
+    }
     matches = {}
     for index, cell in enumerate(cells):
         if (place := by_name.get(cell.grade_id, by_id.get(cell.id))) is not None:
@@ -64,22 +72,26 @@ def match(template: Template, cells: Sequence[Cell]) -> Matches:
 
 
 def _match_same_text(template: Template, cells: Sequence[Cell], matches: Matches) -> None:
-    given = [(place, slot) for place, slot in enumerate(template.slots) if not slot.is_answer]
+    given = [
+        (place, source_cell)
+        for place, source_cell in enumerate(template.cells)
+        if not source_cell.is_answer
+    ]
     for index, cell in enumerate(cells):
         words = squeezed(cell.source)
-        same = [place for place, slot in given if slot.words == words]
+        same = [place for place, source_cell in given if source_cell.words == words]
         if same and index not in matches:
             matches[index] = next((p for p in same if p not in matches.values()), same[-1])
 
 
 def _match_functions(template: Template, cells: Sequence[Cell], matches: Matches) -> None:
-    for place, slot in enumerate(template.slots):
-        if place in matches.values() or not slot.functions:
+    for place, source_cell in enumerate(template.cells):
+        if place in matches.values() or not source_cell.functions:
             continue
         found = [
             index
             for index, cell in enumerate(cells)
-            if index not in matches and any(defines(cell, name) for name in slot.functions)
+            if index not in matches and any(defines(cell, name) for name in source_cell.functions)
         ]
         gap = _gap(place, matches, len(cells))
         if found:
@@ -87,13 +99,13 @@ def _match_functions(template: Template, cells: Sequence[Cell], matches: Matches
 
 
 def _match_similar_text(template: Template, cells: Sequence[Cell], matches: Matches) -> None:
-    for place, slot in enumerate(template.slots):
-        if place in matches.values() or slot.is_answer:
+    for place, source_cell in enumerate(template.cells):
+        if place in matches.values() or source_cell.is_answer:
             continue
         likeness = {
-            index: _likeness(slot.words, squeezed(cell.source))
+            index: _likeness(source_cell.words, squeezed(cell.source))
             for index, cell in enumerate(cells)
-            if index not in matches and cell.kind == slot.cell.kind
+            if index not in matches and cell.kind == source_cell.cell.kind
         }
         best = max(likeness, key=likeness.__getitem__, default=None)
         if best is not None and likeness[best] >= SIMILAR:
@@ -106,17 +118,17 @@ def _likeness(released: str, found: str) -> float:
 
 
 def _match_by_position(template: Template, cells: Sequence[Cell], matches: Matches) -> None:
-    for place, slot in enumerate(template.slots):
-        if slot.is_answer and not slot.functions and place not in matches.values():
+    for place, source_cell in enumerate(template.cells):
+        if source_cell.is_answer and not source_cell.functions and place not in matches.values():
             gap = _gap(place, matches, len(cells))
-            free = [i for i in gap if i not in matches and cells[i].kind == slot.cell.kind]
+            free = [i for i in gap if i not in matches and cells[i].kind == source_cell.cell.kind]
             if free:
                 matches[free[0]] = place
 
 
 def _gap(place: int, matches: Matches, count: int) -> range:
-    """The student's cells from the nearest earlier slot up to the next cell of a later one."""
-    earlier = [(slot, -index) for index, slot in matches.items() if slot < place]
+    """The student's cells from the match above `place` up to the next match below it."""
+    earlier = [(other, -index) for index, other in matches.items() if other < place]
     start = -max(earlier)[1] + 1 if earlier else 0
     later = (index for index in range(start, count) if matches.get(index, -1) > place)
     return range(start, next(later, count))

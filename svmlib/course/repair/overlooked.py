@@ -41,7 +41,7 @@ def stray_attempt(
     for the `needed` names."""
     attempts = []
     for answer in answers:
-        place = next(place for place, one in enumerate(cells) if one.slot is answer)
+        place = next(place for place, one in enumerate(cells) if one.source_cell is answer)
         near, given = neighbours(cells, place), {s.text for s in parse(answer.released).statements}
         for index, one in enumerate(cells):
             if not one.is_students or one.cell.kind != "code":

@@ -16,24 +16,24 @@ INVISIBLE = str.maketrans("\xa0\u2002\u2003\u2009\u202f\u3000", " " * 6, "\0\u20
 
 @dataclass(frozen=True)
 class RebuiltCell:
-    """A cell of the rebuilt notebook. One that the student added has no slot."""
+    """A cell of the rebuilt notebook. One that the student added has no source cell."""
 
     cell: Cell
-    slot: SourceCell | None = None
+    source_cell: SourceCell | None = None
     edit_of: SourceCell | None = None  # For the student's version of a cell that was given to them.
 
     @property
     def is_students(self) -> bool:
-        return self.slot is None or self.slot.is_answer
+        return self.source_cell is None or self.source_cell.is_answer
 
     @property
     def is_blank(self) -> bool:
         """Whether it is an answer cell that holds no attempt."""
-        if not (self.slot and self.slot.is_answer) or self.cell.pictures:
+        if not (self.source_cell and self.source_cell.is_answer) or self.cell.pictures:
             return False
-        if self.slot.is_untouched(self.cell.source):
+        if self.source_cell.is_untouched(self.cell.source):
             return True
-        asked = set(self.slot.functions)
+        asked = set(self.source_cell.functions)
         if not asked or (code := parse(self.cell.source)).error:
             return False
         return not any(s.binds & asked and not s.is_blank for s in code.statements)
@@ -71,9 +71,9 @@ def rebuild(template: Template, handed_in: Sequence[Cell]) -> Rebuilt:
             added_after[place].append(RebuiltCell(cell))
 
     rebuilt.cells += added_after[-1]
-    for place, slot in enumerate(template.slots):
-        carry = _carry_answer if slot.is_answer else _restore_given
-        rebuilt.cells += carry(slot, versions[place]) + added_after[place]
+    for place, source_cell in enumerate(template.cells):
+        carry = _carry_answer if source_cell.is_answer else _restore_given
+        rebuilt.cells += carry(source_cell, versions[place]) + added_after[place]
     _gather_written_answers(rebuilt)
     return rebuilt
 
@@ -84,61 +84,78 @@ def _without_invisibles(cell: Cell) -> Cell:
     return replace(cell, source=cell.source.translate(INVISIBLE))
 
 
-def _carry_answer(slot: SourceCell, versions: Sequence[Cell]) -> list[RebuiltCell]:
+def _carry_answer(source_cell: SourceCell, versions: Sequence[Cell]) -> list[RebuiltCell]:
     """Of several copies, the answer cell is the original if it was filled in, else the last."""
-    versions = [replace(cell, kind=slot.cell.kind) for cell in versions] or [slot.cell]
-    attempts = [cell for cell in versions if not RebuiltCell(cell, slot).is_blank] or versions
-    answer = next((cell for cell in attempts if cell.id == slot.cell.id), attempts[-1])
-    seen = {slot.words, squeezed(answer.source), ""}
+    versions = [replace(cell, kind=source_cell.cell.kind) for cell in versions] or [
+        source_cell.cell
+    ]
+    attempts = [
+        cell for cell in versions if not RebuiltCell(cell, source_cell).is_blank
+    ] or versions
+    answer = next((cell for cell in attempts if cell.id == source_cell.cell.id), attempts[-1])
+    seen = {source_cell.words, squeezed(answer.source), ""}
     return [
-        RebuiltCell(cell, slot if cell is answer else None)
+        RebuiltCell(cell, source_cell if cell is answer else None)
         for cell in versions
         if cell is answer or squeezed(cell.source) not in seen
     ]
 
 
-def _restore_given(slot: SourceCell, versions: Sequence[Cell]) -> list[RebuiltCell]:
+def _restore_given(source_cell: SourceCell, versions: Sequence[Cell]) -> list[RebuiltCell]:
     """The instructor's cell, beside whatever the student typed into it."""
     edited = [
         cell
         for cell in versions
-        if not slot.is_untouched(cell.source) or set(cell.pictures) - set(slot.cell.pictures)
+        if not source_cell.is_untouched(cell.source)
+        or set(cell.pictures) - set(source_cell.cell.pictures)
     ]
-    if edited and not slot.is_code:
-        given = {squeezed(line) for line in slot.released.splitlines()}
+    if edited and not source_cell.is_code:
+        given = {squeezed(line) for line in source_cell.released.splitlines()}
         additions = []
         for cell in edited:
             lines = [line for line in cell.source.splitlines() if squeezed(line) not in given]
-            added = cell.source.replace(slot.released, "") if slot.released in cell.source else ""
-            if (text := (added or "\n".join(lines)).strip()) or cell.pictures != slot.cell.pictures:
+            added = (
+                cell.source.replace(source_cell.released, "")
+                if source_cell.released in cell.source
+                else ""
+            )
+            if (
+                text := (added or "\n".join(lines)).strip()
+            ) or cell.pictures != source_cell.cell.pictures:
                 # With all the given lines still there, the rest is no older wording of them.
                 is_own = added or given <= {"", *map(squeezed, cell.source.splitlines())}
-                edit_of = None if is_own else slot
+                edit_of = None if is_own else source_cell
                 additions.append(RebuiltCell(replace(cell, source=text), edit_of=edit_of))
-        return [RebuiltCell(slot.cell, slot), *additions]
-    edits = [RebuiltCell(cell, edit_of=slot) for cell in edited]
+        return [RebuiltCell(source_cell.cell, source_cell), *additions]
+    edits = [RebuiltCell(cell, edit_of=source_cell) for cell in edited]
     # Whichever version runs last has the last word.
-    restored = RebuiltCell(slot.cell, slot)
-    return [*edits, restored] if slot.is_locked else [restored, *edits]
+    restored = RebuiltCell(source_cell.cell, source_cell)
+    return [*edits, restored] if source_cell.is_locked else [restored, *edits]
 
 
 def _gather_written_answers(rebuilt: Rebuilt) -> None:
     """Move text that was typed beside a written answer's cell into it, for the marker to see."""
-    written = [p.slot for p in rebuilt.cells if p.slot and p.slot.is_answer and not p.slot.is_code]
-    for slot in written:
+    written = [
+        p.source_cell
+        for p in rebuilt.cells
+        if p.source_cell and p.source_cell.is_answer and not p.source_cell.is_code
+    ]
+    for source_cell in written:
         cells = rebuilt.cells
-        place = next(place for place, cell in enumerate(cells) if cell.slot is slot)
+        place = next(place for place, cell in enumerate(cells) if cell.source_cell is source_cell)
         is_blank = cells[place].is_blank
         if near := [i for i in neighbours(cells, place) if _is_prose(cells[i], is_blank)]:
             parts = [cells[i].cell for i in sorted(near if is_blank else [*near, place])]
             cells[place] = cells[place].holding(parts)
             rebuilt.cells = [cell for i, cell in enumerate(cells) if i not in near]
-            rebuilt.repairs.append(f"moved text from another cell into the answer '{slot.name}'")
+            rebuilt.repairs.append(
+                f"moved text from another cell into the answer '{source_cell.name}'"
+            )
 
 
 def neighbours(cells: Sequence[RebuiltCell], place: int) -> list[int]:
     """The places of the student's own cells just above and below one of the assignment's."""
-    fixed = [-1, *(i for i, cell in enumerate(cells) if cell.slot), len(cells)]
+    fixed = [-1, *(i for i, cell in enumerate(cells) if cell.source_cell), len(cells)]
     before, after = fixed[fixed.index(place) - 1], fixed[fixed.index(place) + 1]
     return [i for i in range(before + 1, after) if i != place]
 
@@ -154,21 +171,23 @@ def _is_prose(rebuilt: RebuiltCell, answer_is_blank: bool) -> bool:
 
 def _damage(template: Template, cells: Sequence[Cell], matches: Matches) -> list[str]:
     """What had to be put right, in words."""
-    pairs = [(cells[index], template.slots[place]) for index, place in sorted(matches.items())]
-    named = [(cell, slot) for cell, slot in pairs if slot.name]
-    found = [slot.name for _, slot in named]
+    pairs = [(cells[index], template.cells[place]) for index, place in sorted(matches.items())]
+    named = [(cell, source_cell) for cell, source_cell in pairs if source_cell.name]
+    found = [source_cell.name for _, source_cell in named]
     order = list(dict.fromkeys(place for _, place in sorted(matches.items())))
     kinds = {
-        "restored missing cells": [s.name for s in template.slots if s.name not in ("", *found)],
+        "restored missing cells": [s.name for s in template.cells if s.name not in ("", *found)],
         "merged duplicated cells": [name for name in found if found.count(name) > 1],
         "restored cells that were edited or are from an older release": [
-            slot.name or slot.cell.id
-            for cell, slot in pairs
-            if not slot.is_answer and squeezed(cell.source) != slot.words
+            source_cell.name or source_cell.cell.id
+            for cell, source_cell in pairs
+            if not source_cell.is_answer and squeezed(cell.source) != source_cell.words
         ],
         "restored the type of cells": [s.name for cell, s in named if cell.kind != s.cell.kind],
         f"ignored the tag {SKIP_TAG}": [
-            slot.name for cell, slot in named if SKIP_TAG in cell.tags and slot.runs
+            source_cell.name
+            for cell, source_cell in named
+            if SKIP_TAG in cell.tags and source_cell.runs
         ],
     }
     repairs = [f"{kind}: {', '.join(dict.fromkeys(ids))}" for kind, ids in kinds.items() if ids]

@@ -17,7 +17,7 @@ LIMIT_TAG = "time-limit:"
 SIMILAR = 75  # Per cent. Two texts this alike are versions of one cell.
 RECOGNISED = 0.4  # The resemblance from which a notebook is taken to be this one.
 
-_CHECK_CALL = re.compile(r"(?:svmlib\.)?(?:checks\.)?check\('?(\w+)'?\)")
+CHECK_CALL = re.compile(r"(?:svmlib\.)?(?:checks\.)?check\('?(\w+)'?\)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ class SourceCell:
 @dataclass(frozen=True)
 class Template:
     name: str
-    slots: tuple[SourceCell, ...]
+    cells: tuple[SourceCell, ...]
 
     @classmethod
     def from_cells(
@@ -98,7 +98,7 @@ class Template:
         def checks(cell: Cell) -> tuple[str, ...]:
             if cell.kind != "code" or "svmlib.checks" not in modules:
                 return ()
-            calls = (_CHECK_CALL.fullmatch(s.text) for s in parse(cell.source).statements)
+            calls = (CHECK_CALL.fullmatch(s.text) for s in parse(cell.source).statements)
             return tuple(call[1] for call in calls if call)
 
         pairs = zip(cells, released or cells, strict=True)
@@ -108,32 +108,32 @@ class Template:
 
     @cached_property
     def tests(self) -> list[SourceCell]:
-        return [slot for slot in self.slots if slot.is_test]
+        return [cell for cell in self.cells if cell.is_test]
 
     @cached_property
     def functions(self) -> dict[str, SourceCell]:
-        return {name: slot for slot in self.slots for name in slot.functions}
+        return {name: cell for cell in self.cells for name in cell.functions}
 
     @cached_property
     def lines(self) -> frozenset[str]:
         """The `letters` of each line that students were given."""
-        return frozenset().union(*(lines_of(slot.released) for slot in self.slots))
+        return frozenset().union(*(lines_of(cell.released) for cell in self.cells))
 
     @cached_property
     def only_checks_functions(self) -> bool:
         """Whether every mark for code comes from svmlib's checks, which need no other cell."""
-        return all(slot.checks for slot in self.slots if slot.is_marked and slot.is_code)
+        return all(cell.checks for cell in self.cells if cell.is_marked and cell.is_code)
 
     def imports(self) -> list[str]:
-        return sorted({name for slot in self.slots if slot.runs for name in slot.code.imports})
+        return sorted({name for cell in self.cells if cell.runs for name in cell.code.imports})
 
-    def answers_for(self, slot: SourceCell) -> list[SourceCell]:
+    def answers_for(self, cell: SourceCell) -> list[SourceCell]:
         """The answers that a marked cell is about: itself, or those just above a test."""
-        if not slot.is_test:
-            return [slot] if slot.is_answer else []
-        named = [self.functions[name] for name in slot.checks if name in self.functions]
+        if not cell.is_test:
+            return [cell] if cell.is_answer else []
+        named = [self.functions[name] for name in cell.checks if name in self.functions]
         above: list[SourceCell] = []
-        for other in reversed(self.slots[: self.slots.index(slot)]):
+        for other in reversed(self.cells[: self.cells.index(cell)]):
             if other.is_test and above:
                 break
             if other.is_answer and other.is_code:
@@ -143,7 +143,7 @@ class Template:
     def resemblance(self, cells: Sequence[Cell]) -> float:
         """From 0 to 1: how much of this notebook's text, or of its functions, the cells hold."""
         texts = [squeezed(cell.source) for cell in cells]
-        given = [slot.words for slot in self.slots if not slot.is_answer]
+        given = [source_cell.words for source_cell in self.cells if not source_cell.is_answer]
         kept = [
             words
             for words in given

@@ -60,10 +60,10 @@ def _public_guides(course: Course, assignment: Assignment) -> dict[tuple[str, st
     if course.config.get("Marking", {}).get("show_guide") is not True:
         return {}
     return {
-        (template.name, slot.name): without_markers(assignment.guides[slot])
+        (template.name, cell.name): without_markers(assignment.guides[cell])
         for template in assignment.templates
-        for slot in template.slots
-        if slot in assignment.guides
+        for cell in template.cells
+        if cell in assignment.guides
     }
 
 
@@ -74,9 +74,9 @@ def _sections(
     templates, shown = {template.name: template for template in assignment.templates}, set()
     for exercise in marks.exercises:
         template, record = templates[exercise.notebook], records[exercise.notebook]
-        slot = next(slot for slot in template.slots if slot.name == exercise.cell)
+        cell = next(cell for cell in template.cells if cell.name == exercise.cell)
         code, prose = [], []
-        for answer in template.answers_for(slot):
+        for answer in template.answers_for(cell):
             text = record.answers.get(answer.name, "")
             if not answer.is_untouched(text) and (template.name, answer.name) not in shown:
                 shown.add((template.name, answer.name))
@@ -88,8 +88,8 @@ def _sections(
 
 
 def _title(assignment: Assignment) -> str:
-    first = next((slot.released for slot in assignment.templates[0].slots), "").partition("\n")[0]
-    is_heading = first.startswith("# ") and not assignment.templates[0].slots[0].is_code
+    first = next((cell.released for cell in assignment.templates[0].cells), "").partition("\n")[0]
+    is_heading = first.startswith("# ") and not assignment.templates[0].cells[0].is_code
     return (
         first.removeprefix("# ")
         if is_heading and len(assignment.templates) == 1

@@ -25,10 +25,10 @@ def autograded_notebook(
     assignment: Assignment, template: Template, examined: Examination, record: NotebookResult
 ) -> Json:
     source_notebook = assignment.notebooks[template.name]
-    originals = dict(zip(template.slots, source_notebook.cells, strict=True))
+    originals = dict(zip(template.cells, source_notebook.cells, strict=True))
     built = [_notice(record)] if record.repairs or record.flags else []
     for place, rebuilt in enumerate(examined.cells):
-        cell = dict(originals[rebuilt.slot]) if rebuilt.slot else {"metadata": {}}
+        cell = dict(originals[rebuilt.source_cell]) if rebuilt.source_cell else {"metadata": {}}
         if rebuilt.is_students and rebuilt.cell.kind == "code":
             cell |= {"cell_type": "code", "source": rebuilt.cell.source}
         elif rebuilt.is_students:
@@ -36,12 +36,16 @@ def autograded_notebook(
             source = "\n\n".join([_plain(rebuilt.cell.source), *pictures])
             cell |= {"cell_type": "markdown", "source": source}
         if cell["cell_type"] == "code":
-            cell |= {"execution_count": None, "outputs": _outputs(examined.effects.get(place, []))}
+            cell |= {"execution_count": None, "outputs": _outputs(examined.outputs.get(place, []))}
         built.append(cell)
-        if (result := rebuilt.slot and record.cells.get(rebuilt.slot.name)) and result.flags:
+        if (
+            result := rebuilt.source_cell and record.cells.get(rebuilt.source_cell.name)
+        ) and result.flags:
             built.append(_markdown(f"**From the grader**\n\n{_bullets(result.flags)}"))
-        if rebuilt.slot in assignment.guides:
-            guide = f"*From source/, for the marker alone:*\n\n{assignment.guides[rebuilt.slot]}"
+        if rebuilt.source_cell in assignment.guides:
+            guide = (
+                f"*From source/, for the marker alone:*\n\n{assignment.guides[rebuilt.source_cell]}"
+            )
             built.append(_markdown(guide))
     taken = {cell.get("id") for cell in built}
     spare = (name for number in range(2 * len(built)) if (name := f"added-{number}") not in taken)

@@ -52,20 +52,20 @@ def _questions(assignment: Assignment) -> dict[str, Json]:
     questions = {}
     for template in assignment.templates:
         asked = ""  # The nearest text above.
-        for slot in template.slots:
-            if slot in assignment.guides:
-                notes, items = split_guide(assignment.guides[slot], slot.points)
-                questions[f"{template.name}/{slot.name}"] = {
+        for cell in template.cells:
+            if cell in assignment.guides:
+                notes, items = split_guide(assignment.guides[cell], cell.points)
+                questions[f"{template.name}/{cell.name}"] = {
                     "html": typeset(asked),
-                    "maximum": slot.points,
+                    "maximum": cell.points,
                     "notes": typeset(notes),
                     "items": [
                         {"label": item.label, "html": typeset(item.text), "points": item.points}
                         for item in items
                     ],
                 }
-            elif not slot.is_code and not slot.is_answer:
-                asked = slot.released
+            elif not cell.is_code and not cell.is_answer:
+                asked = cell.released
     return questions
 
 

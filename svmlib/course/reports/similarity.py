@@ -96,7 +96,7 @@ def find_similar(course: Course, now: ClassMarks) -> list[SimilarGroup]:
     groups = [
         group
         for template in now.assignment.templates
-        for cell in template.slots
+        for cell in template.cells
         for group in finder.groups(cell, answers[template.name, cell.name])
     ]
     return sorted(groups, key=lambda group: list(Evidence).index(group.evidence))
@@ -105,7 +105,7 @@ def find_similar(course: Course, now: ClassMarks) -> list[SimilarGroup]:
 class SimilarityFinder:
     def __init__(self, course: Course, now: ClassMarks) -> None:
         self.course, self.assignment = course, now.assignment
-        released = "\n".join(c.released for t in self.assignment.templates for c in t.slots)
+        released = "\n".join(c.released for t in self.assignment.templates for c in t.cells)
         self.given = set(phrases_of(words_of(released)))
         self.guide = "\n\n".join(self.assignment.guides.values())
         self.guide_phrases = set(phrases_of(words_of(self.guide))) - self.given
@@ -219,7 +219,7 @@ class SimilarityFinder:
         """The phrases and the words of what students may quote."""
         released = self.course.release("_").parent.glob("*/*.ipynb")
         words = _words_in([*self.course.root.glob("notebooks/*.ipynb"), *released])
-        words += words_of(" ".join(c.released for t in self.assignment.templates for c in t.slots))
+        words += words_of(" ".join(c.released for t in self.assignment.templates for c in t.cells))
         return set(phrases_of(words)), set(words)
 
     @cached_property

@@ -21,7 +21,7 @@ from svmlib.course import CourseError
 from svmlib.course.course import Course
 from svmlib.course.repair.notebook import cell_from
 from svmlib.course.repair.statements import parse
-from svmlib.course.repair.template import SKIP_TAG, SourceCell, Template
+from svmlib.course.repair.template import CHECK_CALL, SKIP_TAG, SourceCell, Template
 from svmlib.course.sandbox.settings import read_limits
 from svmlib.course.scoring.check_cells import OWN_IMPORTS
 from svmlib.course.scoring.solutions import expand_hidden_tests, read_description
@@ -41,7 +41,7 @@ class Assignment:
 
     @property
     def max_score(self) -> float:
-        return sum(slot.points for t in self.templates for slot in t.slots if slot.is_marked)
+        return sum(cell.points for t in self.templates for cell in t.cells if cell.is_marked)
 
     def imports(self) -> list[str]:
         return sorted({name for template in self.templates for name in template.imports()})
@@ -66,7 +66,11 @@ def load_assignment(course: Course, assignment: str) -> Assignment:
         templates.append(Template.from_cells(path.stem, *cells))
         notebooks[path.stem] = graded
         texts = {cell.grade_id: cell.source for cell in map(cell_from, source.cells)}
-        by_hand = [slot for slot in templates[-1].slots if slot.is_answer and slot.is_marked]
+        by_hand = [
+            source_cell
+            for source_cell in templates[-1].cells
+            if source_cell.is_answer and source_cell.is_marked
+        ]
         guides |= {s: texts[s.name] for s in by_hand if not s.is_code and s.name in texts}
         digest.update(repr((path.stem, *_what_marks_rest_on(source, templates[-1]))).encode())
     if files and any(test.checks for template in templates for test in template.tests):
@@ -98,7 +102,7 @@ def _skip_challenges(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         statements = _statements(cell.source) if cell.cell_type == "code" else []
         statements = [text for text in statements if text not in OWN_IMPORTS]
-        is_check = statements and all(re.fullmatch(r"check\('?\w+'?\)", s) for s in statements)
+        is_check = statements and all(map(CHECK_CALL.fullmatch, statements))
         if is_check and not cell.metadata.get("nbgrader", {}).get("grade"):
             cell.metadata.tags = sorted({*cell.metadata.get("tags", ()), SKIP_TAG})
 
@@ -123,12 +127,19 @@ def _prepare(course: Course, path: Path, notebook: NotebookNode) -> tuple[Notebo
 
 def _what_marks_rest_on(source: NotebookNode, template: Template) -> Iterator[object]:
     """Not prose, comments, messages or hints, so that mending those regrades nobody."""
-    for slot in template.slots:
-        if slot.checks and slot.runs:
-            yield CHECKER_VERSION, [_tested_by(name) for name in slot.checks]
-        if slot.is_marked or slot.is_answer:
-            stub = _statements(slot.released) if slot.is_code else slot.released
-            yield slot.name, slot.points, slot.cell.kind, slot.is_answer and stub
+    for source_cell in template.cells:
+        if source_cell.checks and source_cell.runs:
+            yield CHECKER_VERSION, [_tested_by(name) for name in source_cell.checks]
+        if source_cell.is_marked or source_cell.is_answer:
+            stub = (
+                _statements(source_cell.released) if source_cell.is_code else source_cell.released
+            )
+            yield (
+                source_cell.name,
+                source_cell.points,
+                source_cell.cell.kind,
+                source_cell.is_answer and stub,
+            )
     # From the source itself, since nbgrader salts the tests that it generates.
     for cell in map(cell_from, source.cells):
         if cell.kind == "code" and not cell.nbgrader.get("solution"):

@@ -29,7 +29,7 @@ class Examination:
     cells: list[RebuiltCell]
     repairs: list[str]
     verdicts: dict[str, CellResult] = field(default_factory=dict)  # By the test cell's grade_id.
-    effects: dict[int, list[StepOutput]] = field(default_factory=dict)  # By place in `cells`.
+    outputs: dict[int, list[StepOutput]] = field(default_factory=dict)  # By place in `cells`.
     answers: dict[str, str] = field(default_factory=dict)  # The work behind each answer cell.
     helpers: dict[str, list[str]] = field(default_factory=dict)  # The other code behind each test.
     other_version: dict[str, Flag | None] = field(default_factory=dict)  # For each failed test.
@@ -60,7 +60,7 @@ class _Examiner:
         plan = self.planner.plan(whole)
         outputs = run(plan.steps, self.workers, self.files)
         for step, output in outputs.items():
-            self.found.effects.setdefault(step.place, []).append(output)
+            self.found.outputs.setdefault(step.place, []).append(output)
         self.found.verdicts = self._judge(plan, outputs)
         self.found.repairs += dict.fromkeys(self._repairs(plan, outputs))
         self.found.answers = self._answers()
@@ -82,11 +82,13 @@ class _Examiner:
             return
         outputs = run(plan.steps, self.workers, self.files, STOPS_IN_A_SECOND_RUN)
         for step, output in outputs.items():
-            if not (step.slot and step.slot.name in retry and step.slot.is_test):
+            if not (
+                step.source_cell and step.source_cell.name in retry and step.source_cell.is_test
+            ):
                 continue
-            name, verdict = step.slot.name, judge(step.slot, output)
+            name, verdict = step.source_cell.name, judge(step.source_cell, output)
             if (verdict.score or 0) > (verdicts[name].score or 0):
-                verdicts[name], self.found.effects[step.place] = verdict, [output]
+                verdicts[name], self.found.outputs[step.place] = verdict, [output]
                 how = "with" if whole else "without"
                 self.found.repairs.append(f"{name} passes only {how} the notebook's other code")
 
@@ -127,7 +129,7 @@ class _Examiner:
         needs, answers = plan.needs[test.name], self.template.answers_for(test)
         pieces = [piece for piece in self.planner.pieces if piece.statement.binds & needs]
         for piece in pieces:
-            errors = {output.error_name for output in self.found.effects.get(piece.place, ())}
+            errors = {output.error_name for output in self.found.outputs.get(piece.place, ())}
             text = piece.statement.text
             if errors - {"", "NotImplementedError"} and may_defer_annotations(text, self.saved_on):
                 why = "the code may fail only for an annotation, which Python 3.14 would not read"
@@ -138,7 +140,11 @@ class _Examiner:
         for one in (one for one in code if parse(one.cell.source).error):
             bound = re.findall(r"(?m)^(?:def|class) +(\w+)", one.cell.source)
             words = re.findall(r"\w+", one.cell.source)
-            if one.slot in answers or needs.intersection(bound) or unbound.intersection(words):
+            if (
+                one.source_cell in answers
+                or needs.intersection(bound)
+                or unbound.intersection(words)
+            ):
                 behind.append(one.cell.source)
         imports = "".join(f"{one.cell.source}\n" for one in code if "import" in one.cell.source)
         for source in behind:
@@ -150,11 +156,13 @@ class _Examiner:
     def _judge(self, plan: Plan, outputs: dict[Step, StepOutput]) -> dict[str, CellResult]:
         verdicts = {}
         for step in plan.steps:
-            if step.slot and step.slot.is_test:
-                verdict = judge(step.slot, outputs.get(step))
+            if step.source_cell and step.source_cell.is_test:
+                verdict = judge(step.source_cell, outputs.get(step))
                 if not verdict.is_full:
-                    verdict = self._explain(step.slot, verdict, plan.needs[step.slot.name], outputs)
-                verdicts[step.slot.name] = verdict
+                    verdict = self._explain(
+                        step.source_cell, verdict, plan.needs[step.source_cell.name], outputs
+                    )
+                verdicts[step.source_cell.name] = verdict
         return verdicts
 
     def _explain(
@@ -166,15 +174,15 @@ class _Examiner:
     ) -> CellResult:
         """Add what went wrong before the test began, which the test could not see."""
         answers = self.template.answers_for(test)
-        for placed in self.found.cells:
-            if placed.slot in answers and (error := parse(placed.cell.source).error):
+        for rebuilt in self.found.cells:
+            if rebuilt.source_cell in answers and (error := parse(rebuilt.cell.source).error):
                 message = f"Python could not read your answer cell.\n  {error}"
                 return replace(verdict, outcome=Outcome.CRASHED, message=message, mistake=None)
         for step, output in outputs.items():
             failure = output.stopped or output.error_name
             if not failure or output.error_name == "NotImplementedError":
                 continue
-            if step.statement and (step.statement.binds & needs or step.slot in answers):
+            if step.statement and (step.statement.binds & needs or step.source_cell in answers):
                 why = output.stopped or f"it raised {output.error_name}"
                 line = step.statement.text.partition("\n")[0][:200]
                 message = (
@@ -186,10 +194,14 @@ class _Examiner:
                         verdict, outcome=STOPPED if output.stopped else Outcome.CRASHED
                     )
                 return replace(verdict, message=message).flagged(flag)
-            if step.slot and not step.statement and not step.slot.is_test:
-                uses = {name for statement in step.slot.code.statements for name in statement.uses}
+            if step.source_cell and not step.statement and not step.source_cell.is_test:
+                uses = {
+                    name
+                    for statement in step.source_cell.code.statements
+                    for name in statement.uses
+                }
                 if not uses & {n for piece in self.planner.pieces for n in piece.statement.binds}:
-                    name = step.slot.name or step.slot.cell.id
+                    name = step.source_cell.name or step.source_cell.cell.id
                     concern = f"the assignment's own cell {name} failed: {failure}"
                     return verdict.flagged(Flag(FlagCode.BROKEN_TEST, concern))
         return verdict
@@ -198,15 +210,21 @@ class _Examiner:
         needed = set().union(*plan.needs.values())
         for step, output in outputs.items():
             names = sorted(step.statement.binds & needed) if step.statement else []
-            if names and not step.slot:
+            if names and not step.source_cell:
                 yield f"took {', '.join(names)} from outside the answer cells"
             if output.stopped:
-                where = step.slot.name if step.slot and step.slot.name else "a scratch cell"
+                where = (
+                    step.source_cell.name
+                    if step.source_cell and step.source_cell.name
+                    else "a scratch cell"
+                )
                 yield f"stopped {where}: {output.stopped}"
             elif output.error_name not in ("", "NotImplementedError") and step.statement:
                 yield f"carried on after a line that raised {output.error_name}"
         own = [
-            parse(p.cell.source) for p in self.found.cells if not p.slot and p.cell.kind == "code"
+            parse(p.cell.source)
+            for p in self.found.cells
+            if not p.source_cell and p.cell.kind == "code"
         ]
         if self.planner.left_out(plan) or any(code.error for code in own):
             yield "left out scratch code that no answer needs"
@@ -216,12 +234,12 @@ class _Examiner:
 
     def _answers(self) -> dict[str, str]:
         answers = {}
-        for placed in self.found.cells:
-            if placed.slot and placed.slot.is_answer:
-                pieces = map(self.planner.answer, placed.slot.functions)
-                cells = [self.found.cells[piece.place] for piece in pieces if piece] or [placed]
+        for rebuilt in self.found.cells:
+            if rebuilt.source_cell and rebuilt.source_cell.is_answer:
+                pieces = map(self.planner.answer, rebuilt.source_cell.functions)
+                cells = [self.found.cells[piece.place] for piece in pieces if piece] or [rebuilt]
                 sources = dict.fromkeys(found.cell.source for found in cells)
-                answers[placed.slot.name] = "\n\n".join(sources)
+                answers[rebuilt.source_cell.name] = "\n\n".join(sources)
         return answers
 
     def _helpers(self, test: SourceCell, plan: Plan) -> list[str]:
@@ -233,7 +251,10 @@ class _Examiner:
             piece.statement.text
             for piece in pieces
             if self.found.cells[piece.place].cell.source not in own
-            and not (piece.slot and piece.statement.binds.intersection(piece.slot.functions))
+            and not (
+                piece.source_cell
+                and piece.statement.binds.intersection(piece.source_cell.functions)
+            )
         ]
         modules = {
             name: data

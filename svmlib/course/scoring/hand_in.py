@@ -100,7 +100,7 @@ class Grader:
                 return self._ungradable(template, record, Flag(FlagCode.NO_NOTEBOOK, problem))
 
         best = max(copies, key=lambda c: sum(v.score or 0 for v in copies[c].verdicts.values()))
-        marked = [cell for cell in template.slots if cell.is_marked]
+        marked = [cell for cell in template.cells if cell.is_marked]
         differences = {cell: _copies_differ(cell, best, copies) for cell in marked}
         examined, account = copies[best], Account(template, found, best, self._given)
         is_filled = _fill_blank_answers(examined, account)
@@ -153,9 +153,11 @@ class Grader:
         """A blank notebook that states the cause, in which a person can still enter marks."""
         entry = CellResult(None, 0, NOT_GRADED, flags=(flag,), answer_digest=record.hand_in_digest)
         entries = {
-            s.name: replace(entry, max_score=s.points) for s in template.slots if s.is_marked
+            s.name: replace(entry, max_score=s.points) for s in template.cells if s.is_marked
         }
-        blank = Examination([RebuiltCell(slot.cell, slot) for slot in template.slots], [])
+        blank = Examination(
+            [RebuiltCell(source_cell.cell, source_cell) for source_cell in template.cells], []
+        )
         return Graded(template, replace(record, cells=entries), blank)
 
 
@@ -167,11 +169,13 @@ def _result(template: Template, cell: SourceCell, examined: Examination) -> Cell
     if not cell.is_answer:  # A task, which any of the student's cells may answer.
         digest = digest_of(one.cell.source for one in examined.cells if one.is_students)
         return CellResult(None, cell.points, WRITTEN, answer_digest=digest)
-    place = next(place for place, one in enumerate(examined.cells) if one.slot is cell)
+    place = next(place for place, one in enumerate(examined.cells) if one.source_cell is cell)
     answer, *below = examined.cells[place : place + 2]
     text = examined.answers[cell.name]
     digest = digest_of([text, *answer.cell.pictures])
-    is_elsewhere = text != answer.cell.source or (cell.is_code and below and not below[0].slot)
+    is_elsewhere = text != answer.cell.source or (
+        cell.is_code and below and not below[0].source_cell
+    )
     if answer.is_blank and not is_elsewhere:
         return CellResult(0, cell.points, Outcome.NOT_ATTEMPTED, answer_digest=digest)
     return CellResult(None, cell.points, WRITTEN, answer_digest=digest)
@@ -181,7 +185,11 @@ def _fill_blank_answers(examined: Examination, account: Account) -> bool:
     """Put into each blank written answer the text that could be it. True if there was any."""
     is_filled = False
     for place, one in enumerate(examined.cells):
-        answer = one.slot if one.slot and not one.slot.is_code and one.is_blank else None
+        answer = (
+            one.source_cell
+            if one.source_cell and not one.source_cell.is_code and one.is_blank
+            else None
+        )
         if answer and (parts := account.loose_text(examined.cells, answer)):
             examined.cells[place], is_filled = one.holding(parts), True
             examined.answers[answer.name] = examined.cells[place].cell.source
@@ -221,7 +229,7 @@ def _copies_differ(cell: SourceCell, best: Copy, copies: Mapping[Copy, Examinati
 def _may_pass_there(test: SourceCell, examined: Examination, copy: Copy) -> Flag | None:
     """A flag, if visible examples that fail here passed, or may pass, on the student's Python."""
     python = copy.cells[0].python
-    results = [r for outputs in examined.effects.values() for one in outputs for r in one.results]
+    results = [r for outputs in examined.outputs.values() for one in outputs for r in one.results]
     failures = [r for r in results if r.exercise in test.checks and not (r.passed or r.hidden)]
     for failure in failures if python else ():
         name, where = failure.exercise, f"where the notebook was saved, on Python {python[:12]}"

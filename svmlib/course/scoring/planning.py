@@ -26,13 +26,17 @@ class Step:
 
     place: int  # Of its cell in the rebuilt notebook.
     python: str
-    slot: SourceCell | None
+    source_cell: SourceCell | None
     statement: Statement | None = None
 
     @property
     def role(self) -> str:
         return (
-            "student" if self.statement else "check" if self.slot and self.slot.checks else "given"
+            "student"
+            if self.statement
+            else "check"
+            if self.source_cell and self.source_cell.checks
+            else "given"
         )
 
 
@@ -60,20 +64,27 @@ class Planner:
             for name in statement.binds | statement.changes | statement.calls:
                 self.touching[name].append(piece)
         self.loaders = [piece for piece in self.pieces if piece.statement.may_bind_anything]
-        given = [s for slot in template.slots if not slot.is_answer for s in slot.code.statements]
+        given = [
+            s
+            for source_cell in template.cells
+            if not source_cell.is_answer
+            for s in source_cell.code.statements
+        ]
         self.given = {name for statement in given for name in statement.binds}
         self.given_tools = {n for s in given if s.is_import or s.is_definition for n in s.binds}
 
     def answer(self, function: str) -> Piece | None:
         """The definition that counts: the answer cell's, unless that cell was left blank."""
-        slot = self.template.functions[function]
+        cell = self.template.functions[function]
         found = [p for p in self.touching[function] if function in p.statement.binds]
         written = [p for p in found if not p.statement.is_blank]
-        if any(c.slot is slot and not c.is_blank for c in self.cells):
-            written = [p for p in written if p.slot is slot]
+        if any(c.source_cell is cell and not c.is_blank for c in self.cells):
+            written = [p for p in written if p.source_cell is cell]
         definitions = [p for p in written if p.statement.is_definition]
         others = [p for p in written if function not in p.statement.calls]
-        return next(reversed(definitions or others or [p for p in found if p.slot is slot]), None)
+        return next(
+            reversed(definitions or others or [p for p in found if p.source_cell is cell]), None
+        )
 
     def rivals(self, plan: Plan, names: Iterable[str]) -> list[Piece]:
         """Definitions of these names that differ from the ones that the plan ran."""
@@ -95,7 +106,7 @@ class Planner:
             or piece.statement.changes
             or piece.statement.calls - harmless
             or piece.statement.may_bind_anything
-            or (piece.slot and piece.statement.binds & set(piece.slot.functions))
+            or (piece.source_cell and piece.statement.binds & set(piece.source_cell.functions))
             for piece in self.left_out(plan)
         )
 
@@ -107,11 +118,11 @@ class Planner:
     def left_out(self, plan: Plan) -> list[Piece]:
         """The statements that the plan does not run, apart from answers that no test asks for."""
         ran, needed = set(plan.steps), set().union(*plan.needs.values())
-        unasked = {s for s in self.template.slots if s.functions and needed.isdisjoint(s.functions)}
+        unasked = {s for s in self.template.cells if s.functions and needed.isdisjoint(s.functions)}
         return [
             piece
             for piece in self.pieces
-            if not (piece in ran or piece.statement.is_blank or piece.slot in unasked)
+            if not (piece in ran or piece.statement.is_blank or piece.source_cell in unasked)
         ]
 
     def plan(self, whole: bool, skip: Collection[str] = (), rival: Piece | None = None) -> Plan:
@@ -123,20 +134,20 @@ class Planner:
         asked: set[str] = set()  # By the instructor's other cells, whose functions a test may call.
         for place, rebuilt in enumerate(self.cells):
             done = set(plan.steps)
-            slot = rebuilt.slot
-            if slot is None or slot.is_answer:
+            cell = rebuilt.source_cell
+            if cell is None or cell.is_answer:
                 plan.steps += [p for p in by_cell[place] if p not in done and self._may_run(p)]
-            elif slot.runs and not (slot.checks and slot.name in skip):
-                names = {name for statement in slot.code.statements for name in statement.uses}
-                names |= set(slot.checks)
+            elif cell.runs and not (cell.checks and cell.name in skip):
+                names = {name for statement in cell.code.statements for name in statement.uses}
+                names |= set(cell.checks)
                 wanted, names = self._closure(names | asked, place, rival)
-                if slot.is_test:
-                    plan.needs[slot.name], plan.code[slot.name] = names, wanted
+                if cell.is_test:
+                    plan.needs[cell.name], plan.code[cell.name] = names, wanted
                 else:
                     asked |= names
                     wanted = [piece for piece in wanted if piece.place < place]
                 plan.steps += _ordered([piece for piece in wanted if piece not in done])
-                plan.steps.append(Step(place, slot.code.python, slot))
+                plan.steps.append(Step(place, cell.code.python, cell))
         return plan
 
     def _may_run(self, piece: Piece) -> bool:
@@ -176,17 +187,17 @@ class Planner:
     def _suppliers(self, name: str, place: int) -> list[Piece]:
         if name in self.template.functions:
             # With no definition in sight, running the answer cell will show what is wrong.
-            answer, slot = self.answer(name), self.template.functions[name]
-            return [answer] if answer else [p for p in self.pieces if p.slot is slot]
+            answer, cell = self.answer(name), self.template.functions[name]
+            return [answer] if answer else [p for p in self.pieces if p.source_cell is cell]
         touching = self.touching[name]
         binders = [p for p in touching if name in p.statement.binds]
         tools = [p for p in binders if p.statement.is_definition or p.statement.is_import]
         if name in self.given_tools or hasattr(builtins, name):
             # `max = 3` after a trial call is an accident. Their own `def sum` is not.
-            own = [p for p in tools if p.slot or name not in self.given]
+            own = [p for p in tools if p.source_cell or name not in self.given]
             return [p for p in own if p.place < place]
         above = [p for p in tools or binders if p.place < place]
-        chosen = [p for p in above if p.slot] or ([] if name in self.given else above)
+        chosen = [p for p in above if p.source_cell] or ([] if name in self.given else above)
         if not chosen and name not in self.given:
             chosen = tools[-1:] or binders
         if tools:
@@ -195,8 +206,8 @@ class Planner:
         # A variable may be built up by `a.append(1)` or `a[0] = 1`.
         last = max([place, *(p.place for p in chosen)])
         updates = [p for p in touching if name not in p.statement.binds and p.place <= last]
-        in_answers = all(piece.slot for piece in chosen)
-        return chosen + [p for p in updates if p.slot or not in_answers]
+        in_answers = all(piece.source_cell for piece in chosen)
+        return chosen + [p for p in updates if p.source_cell or not in_answers]
 
     def _definitions(self, name: str) -> list[Piece]:
         return [
@@ -215,7 +226,7 @@ def _pieces(place: int, rebuilt: RebuiltCell) -> list[Piece]:
     if rebuilt.edit_of and (rebuilt.edit_of.is_locked or not rebuilt.edit_of.runs):
         given = {statement.text for statement in parse(rebuilt.edit_of.released).statements}
     return [
-        Piece(place, code.python, rebuilt.slot, statement)
+        Piece(place, code.python, rebuilt.source_cell, statement)
         for statement in code.statements
         if not (statement.is_shell_command or (given and statement.text in given))
     ]

@@ -220,15 +220,17 @@ class _Runner:
 
 def _parts(step: Step) -> Sequence[Check | str]:
     return (
-        split(step.slot) if step.slot and step.slot.checks and not step.statement else [step.python]
+        split(step.source_cell)
+        if step.source_cell and step.source_cell.checks and not step.statement
+        else [step.python]
     )
 
 
 def _is_hidden(step: Step, python: str) -> bool:
     """Whether this is code of the instructor's that students were not given."""
-    if step.statement or not step.slot:
+    if step.statement or not step.source_cell:
         return False
-    given = {statement.text for statement in parse(step.slot.released).statements}
+    given = {statement.text for statement in parse(step.source_cell.released).statements}
     return any(statement.text not in given for statement in parse(python).statements)
 
 
@@ -244,12 +246,12 @@ def _time_allowed(steps: Sequence[Step], allowed: limits.Limits) -> list[float]:
     """A statement gets as long as the test that follows it."""
     seconds, ahead = [], allowed.check_seconds
     for step in reversed(steps):
-        slot = step.slot
-        if slot and slot.is_test:
-            ahead = slot.seconds or (allowed.check_seconds if slot.checks else allowed.cell_seconds)
-        is_patient = step.statement.is_import if step.statement else not (slot and slot.is_test)
+        cell = step.source_cell
+        if cell and cell.is_test:
+            ahead = cell.seconds or (allowed.check_seconds if cell.checks else allowed.cell_seconds)
+        is_patient = step.statement.is_import if step.statement else not (cell and cell.is_test)
         usual = max(ahead, allowed.cell_seconds) if is_patient else ahead
-        seconds.append((slot and slot.seconds) or usual)
+        seconds.append((cell and cell.seconds) or usual)
     return seconds[::-1]
 
 

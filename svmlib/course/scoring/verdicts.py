@@ -18,55 +18,55 @@ OBSTACLES = {
 }
 
 
-def judge(slot: SourceCell, output: StepOutput | None) -> CellResult:
+def judge(cell: SourceCell, output: StepOutput | None) -> CellResult:
     if output is None:
         flag = Flag(FlagCode.NOT_RUN, "the notebook ran so long that some tests were never reached")
-        return CellResult(None, slot.points, STOPPED, "This test was not run.").flagged(flag)
-    if output.is_broken or misplaces_hidden_tests(slot):
-        return _broken(slot, f"the hidden tests in {slot.name} could not be run")
+        return CellResult(None, cell.points, STOPPED, "This test was not run.").flagged(flag)
+    if output.is_broken or misplaces_hidden_tests(cell):
+        return _broken(cell, f"the hidden tests in {cell.name} could not be run")
     failed = next((result for result in output.results if not result.passed), None)
     if output.stopped:
         message = f"Your code was stopped: {output.stopped}."
         if failed and failed.mistake:
-            return CellResult(0, slot.points, STOPPED, f"{message}\n{failed.text}", failed.mistake)
-        return CellResult(0, slot.points, STOPPED, message)
+            return CellResult(0, cell.points, STOPPED, f"{message}\n{failed.text}", failed.mistake)
+        return CellResult(0, cell.points, STOPPED, message)
     if failed:
-        score = _partial_score(slot, failed) if failed.credit else 0
-        result = CellResult(score, slot.points, failed.outcome, failed.text, failed.mistake)
-        return result.flagged(obstacle(slot, failed.error))
-    result = _by_nbgraders_rules(slot, output)
+        score = _partial_score(cell, failed) if failed.credit else 0
+        result = CellResult(score, cell.points, failed.outcome, failed.text, failed.mistake)
+        return result.flagged(obstacle(cell, failed.error))
+    result = _by_nbgraders_rules(cell, output)
     if result.is_full and output.results:
         return replace(result, message="\n".join(passed.text for passed in output.results))
-    return result.flagged(obstacle(slot, output.error_name))
+    return result.flagged(obstacle(cell, output.error_name))
 
 
-def _partial_score(slot: SourceCell, failed: Result) -> float:
+def _partial_score(cell: SourceCell, failed: Result) -> float:
     """A failed check ends its cell, so it earns its share only if no test stands below it."""
-    last = split(slot)[-1]
+    last = split(cell)[-1]
     is_last = isinstance(last, Check) and last.exercise == failed.exercise
-    return round(failed.credit * slot.points, 4) if is_last else 0
+    return round(failed.credit * cell.points, 4) if is_last else 0
 
 
-def obstacle(slot: SourceCell, error_class: str) -> Flag | None:
+def obstacle(cell: SourceCell, error_class: str) -> Flag | None:
     if error_class not in OBSTACLES:
         return None
     code, cause = OBSTACLES[error_class]
-    return Flag(code, f"{slot.name} {cause}")
+    return Flag(code, f"{cell.name} {cause}")
 
 
-def _broken(slot: SourceCell, cause: str) -> CellResult:
-    return CellResult(None, slot.points, Outcome.CRASHED).flagged(Flag(FlagCode.BROKEN_TEST, cause))
+def _broken(cell: SourceCell, cause: str) -> CellResult:
+    return CellResult(None, cell.points, Outcome.CRASHED).flagged(Flag(FlagCode.BROKEN_TEST, cause))
 
 
-def _by_nbgraders_rules(slot: SourceCell, output: StepOutput) -> CellResult:
+def _by_nbgraders_rules(cell: SourceCell, output: StepOutput) -> CellResult:
     """An error earns nothing, a number at the end of the cell earns that, and all else passes."""
-    points = slot.points
+    points = cell.points
     if output.error_name == "NotImplementedError":
         return CellResult(0, points, Outcome.NOT_ATTEMPTED, "This was not attempted.")
     if output.error_name or output.complained:
         is_wrong = output.error_name in ("AssertionError", "")
         outcome = Outcome.WRONG if is_wrong else Outcome.CRASHED
-        return CellResult(0, points, outcome, _failure(slot, output))
+        return CellResult(0, points, outcome, _failure(cell, output))
     score = points
     if output.value:
         from nbgrader.utils import get_partial_grade
@@ -74,18 +74,18 @@ def _by_nbgraders_rules(slot: SourceCell, output: StepOutput) -> CellResult:
         try:
             score = get_partial_grade({"data": {"text/plain": output.value}}, points)
         except ValueError:
-            return _broken(slot, f"{slot.name} gives a score outside 0 to {points:g} points")
+            return _broken(cell, f"{cell.name} gives a score outside 0 to {points:g} points")
     if score == points:
         return CellResult(points, points, Outcome.RIGHT, "The tests pass.")
     message = f"The tests give {score:g} of {points:g} points."
     return CellResult(score, points, PARTLY_RIGHT if score else Outcome.WRONG, message)
 
 
-def _failure(slot: SourceCell, output: StepOutput) -> str:
+def _failure(cell: SourceCell, output: StepOutput) -> str:
     """Quote the failing line only if the student was given it. The error's text may hold more."""
     name, line = output.error_name, output.error_line
     how = "failed" if name in ("AssertionError", "") else f"crashed with {name}"
-    given = "\n".join([slot.released, *(s.text for s in parse(slot.released).statements)])
+    given = "\n".join([cell.released, *(s.text for s in parse(cell.released).statements)])
     if line and squeezed(line) in map(squeezed, given.splitlines()):
         return f"This test {how}:\n  {line}"
     return f"A hidden test {how}."
