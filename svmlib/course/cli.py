@@ -22,6 +22,7 @@ COMMANDS = (
     "gradescope",
     "totals",
     "publish",
+    "site",
     "demo",
 )
 

@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="those to include, such as ps1 ps2; no names for none (default at first: all)",
     )
     parser.add_argument(
-        "--repo", metavar="URL", help="its public address, for the Binder and nbgitpuller links"
+        "--repo", metavar="URL", help="its public address, for Colab, Binder and the course site"
     )
     parser.add_argument("--hub", metavar="URL", help="the JupyterHub that nbgitpuller opens")
     parser.add_argument("--force", action="store_true", help="replace files edited in DIR")
@@ -29,15 +29,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from svmlib.course.course import Course
-    from svmlib.course.delivery import links, materials, publication, repository
-    from svmlib.course.delivery.dropping import SETTING, Dropped
+    from svmlib.course.delivery import links, materials, publication, repository, site
+    from svmlib.course.delivery.dropping import Dropped
 
     course, folder = Course.find(), args.folder.expanduser().resolve()
     if not materials.lessons(course.root):
         raise CourseError(f"There are no lessons in {course.root / 'notebooks'}.")
-    for part in ("binder", "notebooks", "release", "source", "svmlib"):
-        if folder.is_relative_to(course.root / part):
-            raise CourseError(f"Publish to a folder outside {part}/, such as ../svm-students.")
+    publication.check_destination(folder, course.root)
     chosen = publication.last_publication(folder)
     if args.repo is not None:
         chosen.repo = links.repository_address(args.repo)
@@ -46,15 +44,10 @@ def run(args: Namespace) -> int:
     if chosen.hub and not chosen.repo:
         raise CourseError("--hub needs --repo: nbgitpuller pulls from that address.")
     dropped, known = Dropped.from_course(course), set(course.assignments())
-    if args.assignments is not None:
-        chosen.assignments = sorted(set(map(course.assignment, args.assignments)))
-        for name in dropped.assignments.intersection(chosen.assignments):
-            raise CourseError(f"{name} is dropped with its lesson. See {SETTING} in the settings.")
-    elif chosen.assignments is None:
-        chosen.assignments = sorted(known)
-    # The folder still remembers a dropped assignment, which returns with its lesson.
-    given = sorted(known.intersection(chosen.assignments) - dropped.assignments)
+    given = chosen.choose(course, args.assignments, at_first=sorted(known))
     files = repository.student_repository(course, given, chosen.repo, chosen.hub)
+    if address := chosen.repo and links.site_address(chosen.repo):
+        files[site.WORKFLOW_PATH] = site.WORKFLOW.read_bytes()
     publication.write(folder, files, chosen, sorted(known - set(given)), args.force)
 
     print(f"Published the lessons to {folder}")
@@ -64,7 +57,9 @@ def run(args: Namespace) -> int:
     if held_back := sorted(known - set(given) - dropped.assignments):
         print(f"Held back: {', '.join(held_back)}")
     if not chosen.repo:
-        print("For Binder and nbgitpuller links in its README, publish again with --repo URL.")
+        print("For Colab and Binder links and a course site, publish again with --repo URL.")
+    if address:
+        print(f"Site: {address} once Settings > Pages > Source is GitHub Actions.")
     start = "" if (folder / ".git").exists() else "run `git init`, "
     print(f"Next, in that folder: {start}commit everything and push it.")
     return 0

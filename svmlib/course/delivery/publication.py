@@ -1,14 +1,17 @@
-"""Writing a students' repository into a folder, again and again, without touching anything else."""
+"""Writing a students' repository or site into a folder, again and again, touching nothing else."""
 
 import hashlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from svmlib.course import CourseError
+from svmlib.course.course import Course
+from svmlib.course.delivery.dropping import SETTING, Dropped
 from svmlib.course.delivery.materials import files_under
 from svmlib.course.files import read_json, write_json, write_whole
 
-RECORD = ".svmcourse-publish.json"
+RECORD_OF = ".svmcourse-{}.json"  # With the name of the command that writes the folder.
+RECORD = RECORD_OF.format("publish")
 VERSION = 2
 
 
@@ -23,6 +26,44 @@ class Publication:
     # Until a run ends, what earlier runs may have left under each name. Version 1 has none.
     replacing: dict[str, list[str]] = field(default_factory=dict)
 
+    def choose(self, course: Course, typed: list[str] | None, at_first: list[str]) -> list[str]:
+        """Remember the assignments that were typed, if any, and return those to give out."""
+        dropped = Dropped.from_course(course).assignments
+        if typed is not None:
+            self.assignments = sorted(set(map(course.assignment, typed)))
+            for name in dropped.intersection(self.assignments):
+                raise CourseError(
+                    f"{name} is dropped with its lesson. See {SETTING} in the settings."
+                )
+        elif self.assignments is None:
+            self.assignments = at_first
+        # The folder still remembers a dropped assignment, which returns with its lesson.
+        return sorted(set(course.assignments()).intersection(self.assignments) - dropped)
+
+
+def check_destination(folder: Path, root: Path) -> None:
+    for part in ("binder", "notebooks", "release", "source", "svmlib"):
+        if folder.is_relative_to(root / part):
+            raise CourseError(f"Name a folder outside {part}/, such as ../{folder.name}.")
+
+
+def published_files(folder: Path) -> dict[str, bytes]:
+    """What `publish` wrote in a folder. A page that has changed since may hold anything."""
+    digests = last_publication(folder).files
+    parts = ("docs", "notebooks", "release", "svmlib")
+    paths = {
+        p.relative_to(folder).as_posix(): p for top in parts for p in files_under(folder / top)
+    }
+    files = {name: path.read_bytes() for name, path in paths.items() if name in digests}
+    edited = [name for name, content in files.items() if _digest(content) != digests[name]]
+    if edited := [name for name in edited if not name.startswith("svmlib/")]:
+        raise CourseError(
+            "These have changed since they were published, and may hold answers:\n  "
+            + "\n  ".join(edited)
+            + "\nPublish again from the instructor's course, or use a fresh clone."
+        )
+    return files
+
 
 def _digest(content: bytes) -> str:
     # Git on Windows changes line endings, and that is nobody's work.
@@ -34,15 +75,15 @@ def _draft(path: Path) -> Path:
     return path.with_name(f".{path.name}.part")
 
 
-def last_publication(folder: Path) -> Publication:
+def last_publication(folder: Path, command: str = "publish") -> Publication:
     """The folder's record. One without a record must be new, empty or an empty clone."""
-    record = folder / RECORD
+    record = folder / RECORD_OF.format(command)
     if not record.exists():
         names = {path.name for path in folder.iterdir()} if folder.exists() else set()
         if others := sorted(names - {".git", ".DS_Store", _draft(record).name}):
             raise CourseError(
-                f"{folder} already holds {others[0]}, and was not written by `svmcourse publish`. "
-                "Name a new folder, or a clone of an empty repository."
+                f"{folder} already holds {others[0]}, and was not written by "
+                f"`svmcourse {command}`. Name a new folder, or a clone of an empty repository."
             )
         return Publication()
     try:
@@ -57,6 +98,7 @@ def write(
     publication: Publication,
     held_back: list[str],
     force: bool,
+    command: str = "publish",
 ) -> None:
     """Write these files, and remove earlier ones and those of assignments that are held back."""
     earlier = {name: set(digests) for name, digests in publication.replacing.items()}
@@ -79,13 +121,14 @@ def write(
         raise CourseError(
             f"These were changed in {folder}, so nothing was written:\n  "
             + "\n  ".join(edited)
-            + "\nCopy out what you want to keep, then publish with --force to replace them."
+            + "\nCopy out what you want to keep, then add --force to replace them."
         )
 
     # The record comes first, so that the next run knows every file that a killed one wrote.
+    record = folder / RECORD_OF.format(command)
     publication.files = digests
     publication.replacing = {name: [present[name]] if name in present else [] for name in paths}
-    write_json(folder / RECORD, VERSION, asdict(publication))
+    write_json(record, VERSION, asdict(publication))
     for name, path in paths.items():
         _draft(path).unlink(missing_ok=True)
         if name not in files:
@@ -95,7 +138,7 @@ def write(
         if files[name].startswith(b"#!"):
             path.chmod(0o755)
     publication.replacing = {}
-    write_json(folder / RECORD, VERSION, asdict(publication))
+    write_json(record, VERSION, asdict(publication))
 
 
 def _remove(path: Path, folder: Path) -> None:
