@@ -1,9 +1,11 @@
 """One class hands in every kind of mess. Each student must get what the work deserves."""
 
 import json
+import platform
 import re
 import shutil
 import sys
+from textwrap import indent
 
 import pytest
 
@@ -48,6 +50,10 @@ LOOP = "while True:\n    pass"
 
 def about(cell):
     return cell.metadata.get("nbgrader", {})
+
+
+def wrong():
+    return solved().write("hinge", WRONG_HINGE)
 
 
 def older_release(hand_in):
@@ -315,6 +321,13 @@ ONE_WRONG = {
         "expected",
     ),
     "misspelt module function": (hinge_that("math.sqroot(4)"), "crashed", "sqroot"),
+    "wrong beside older tries": (
+        wrong()
+        .add(indent(HEAD + "    return 7", "# "), "hinge")
+        .add("def f(a, b, c, d): return 1"),
+        "wrong",
+        "expected",
+    ),
     "wrong twice": (
         solved().write("hinge", WRONG_HINGE).add(HEAD + "    return 7"),
         "wrong",
@@ -445,6 +458,9 @@ BODY = RIGHT_HINGE.removeprefix(HEAD)
 ANNOTATED = RIGHT_HINGE.replace("(w, b, x, y)", "(w: List[float], b, x, y)")
 SUMPROD = HEAD + "    return max(0, 1 - y * (math.sumprod(w, x) + b))"
 
+USES_LOW = USES_HELPER.replace("floor(", "max(LOW, ")
+MISNAMED = RIGHT_HINGE.replace("hinge", "loss")
+
 # The automatic points, and the one flag that stands on exactly these cells.
 FLAGS_ON = {
     **{
@@ -462,6 +478,37 @@ FLAGS_ON = {
             "body alone": solved().write("hinge", STUB).add(BODY, "hinge"),
         }.items()
     },
+    **{
+        f"a better answer {name}": (hand_in, 14, FlagCode.RIVAL_DEFINITION, ["hinge-check"])
+        for name, hand_in in {
+            "under an alias": wrong().add(f"{MISNAMED}\nhinge = loss", "hinge"),
+            "in a try": wrong().add(f"try:\n{indent(RIGHT_HINGE, '  ')}\nfinally:\n  pass"),
+            "beside a broken line": wrong().add(f"{RIGHT_HINGE}\nprint(hinge(", "hinge"),
+            "in a comment": wrong().add(indent(RIGHT_HINGE, "# "), "hinge"),
+            "under another name": wrong().add(MISNAMED),
+            "beside pass": solved().write("hinge", f"{HEAD}    pass").add(MISNAMED, "hinge"),
+            "inside the first": solved().write(
+                "hinge", f"{HEAD}    1 / 0\n{indent(RIGHT_HINGE, '    ')}"
+            ),
+            "with its helper": solved()
+            .write("hinge", f"{HELPER.replace('max', 'min')}\n{USES_HELPER.replace('1 -', '2 -')}")
+            .add(f"{HELPER}\n{USES_HELPER}"),
+            "by a later constant": solved().write("hinge", f"LOW = 1\n{USES_LOW}").add("LOW = 0"),
+            "by a later import": solved()
+            .write("hinge", f"from numpy import minimum as m\n{RIGHT_HINGE.replace('max(', 'm(')}")
+            .add("from numpy import maximum as m"),
+        }.items()
+    },
+    **{
+        f"for an older NumPy: {line}": (hinge_that(line), 14, NEWER, ["hinge-check"])
+        for line in ["np.ones(2).ptp()", "np.array(w, copy=False)", "math.sqrt(np.ones((1, 1)))"]
+    },
+    "passed with a helper that is gone": (
+        saved_on(platform.python_version(), solved().write("hinge", USES_HELPER)),
+        14,
+        NEWER,
+        ["hinge-check"],
+    ),
     "crashes with no saved run on a newer Python": (
         hinge_that("'a'.replace('a', '', newer=1)").change(
             lambda h: h.notebook.metadata.update(language_info={"version": "3.99.0"})

@@ -4,6 +4,7 @@ import pytest
 
 from svmlib.course.repair.rebuild import rebuild
 from svmlib.course.scoring.planning import Planner
+from svmlib.course.scoring.rivals import rivals, text_of
 from tests.repair.frames import DOUBLE, TEMPLATE, code, hand_in
 
 USES_K = "def double(x):\n    return K * x"
@@ -38,5 +39,4 @@ def test_plan(edits, whole, run):
 def test_a_differing_definition_is_a_rival():
     cells = hand_in(double=DOUBLE, test=[code(DOUBLE), code(TRIPLE)])
     planner = Planner(TEMPLATE, rebuild(TEMPLATE, cells).cells)
-    rivals = planner.rivals(planner.plan(False), ["double"])
-    assert [rival.statement.text for rival in rivals] == [TRIPLE]
+    assert [*map(text_of, rivals(planner, planner.plan(False), ["double"]))] == [TRIPLE]

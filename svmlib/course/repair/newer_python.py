@@ -20,6 +20,10 @@ NUMPY_NAMES = frozenset(
     {"trapz", "in1d", "row_stack", "product", "cumproduct", "math", "fix"}
     | {"matvec", "vecmat", "unstack", "cumulative_sum", "cumulative_prod"}
 )
+# The errors of code that an older NumPy ran.
+NUMPY_CHANGES = re.compile(
+    r"NumPy \d|only 0-dimensional arrays|no attribute '(ptp|itemset|newbyteorder|tostring)'"
+)
 # Newer syntax, and older syntax that can stand in its place.
 _REWRITES = {
     r"(?m)^([ \t]*)type +(\w+) *(\[.{0,200}?\])? *=": r"\1\2 =",  # PEP 695

@@ -28,7 +28,7 @@ def unrun_definition(cells: Sequence[RebuiltCell], names: Collection[str]) -> Fl
     """A flag, if a whole definition of one of these functions stands where it cannot run."""
     for rebuilt in (cell for cell in cells if cell.is_students):
         for name in sorted(names):
-            if whole := list(filter(_is_whole, definitions(rebuilt.cell.source, name))):
+            if whole := whole_definitions(rebuilt.cell.source, name):
                 message = f"{name} was not run: it is written in {_where(rebuilt)}"
                 return Flag(FlagCode.UNSEEN_WORK, message, digest_of(whole))
     return None
@@ -81,6 +81,13 @@ def definitions(text: str, name: str) -> Iterator[str]:
     pattern = rf"^([ \t#>]*+)(?:[\"'`]*|\w+ *= *[\"']+)({head}.*(?:\n(?:\1[ \t#)].*|[ \t#>]*$))*)"
     for margin, block in re.findall(pattern, text, re.MULTILINE) if name in text else ():
         yield block.replace(f"\n{margin}", "\n")
+
+
+def whole_definitions(text: str, name: str) -> list[str]:
+    """Those that could run alone, and any that is nested in one of its own name."""
+    outer = list(definitions(text, name))
+    inner = [found for block in outer for found in definitions(block.partition("\n")[2], name)]
+    return list(filter(_is_whole, outer + inner))
 
 
 def _is_whole(definition: str) -> bool:

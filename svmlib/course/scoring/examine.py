@@ -17,6 +17,7 @@ from svmlib.course.repair.template import SourceCell, Template
 from svmlib.course.sandbox.workers import Files, Workers
 from svmlib.course.scoring.planning import Plan, Planner, Step
 from svmlib.course.scoring.results import STOPPED, CellResult
+from svmlib.course.scoring.rivals import rivals, text_of
 from svmlib.course.scoring.running import StepOutput, run
 from svmlib.course.scoring.verdicts import judge, obstacle
 
@@ -67,8 +68,8 @@ class _Examiner:
         self.found.helpers = {test.name: self._helpers(test, plan) for test in self.template.tests}
         if self.found.failed() and (whole or self.planner.could_matter(plan)):
             self._retry_with_other_plan(plan, not whole)
-        self._try_rivals(plan)
         self._look_for_unrun_work(plan)
+        self._try_rivals(plan)
         failed = [test for test in self.template.tests if test.name in self.found.failed()]
         self.found.other_version = {t.name: self._other_version(t, plan) for t in failed}
         return self.found
@@ -94,11 +95,17 @@ class _Examiner:
 
     def _try_rivals(self, first: Plan) -> None:
         """The answer cell counts, but a person must hear of a definition that scores otherwise."""
-        verdicts, failed = self.found.verdicts, self.found.failed()
+        verdicts = self.found.verdicts
+        failed = {
+            name
+            for name in self.found.failed()
+            if all(flag.code != FlagCode.UNSEEN_WORK for flag in verdicts[name].flags)
+        }
         names = set().union(*(first.needs[name] for name in failed))
-        for count, rival in enumerate(self.planner.rivals(first, names)):
-            affected = {name for name in failed if first.needs[name] & rival.statement.binds}
-            function = min(rival.statement.binds)
+        for count, rival in enumerate(rivals(self.planner, first, names)):
+            bound = names & {name for piece in rival for name in piece.statement.binds}
+            affected = {name for name in failed if first.needs[name] & bound}
+            function = min(bound)
             concern = f"{function} is defined more than once, and another definition scores better"
             if count < MAX_RIVALS:
                 plan = self.planner.plan(False, skip=set(verdicts) - affected, rival=rival)
@@ -108,7 +115,7 @@ class _Examiner:
                 }
             else:
                 concern = f"{function} is defined too many times to try each definition"
-            evidence = hashlib.sha256(rival.statement.text.encode()).hexdigest()[:16]
+            evidence = hashlib.sha256(text_of(rival).encode()).hexdigest()[:16]
             for name in affected:
                 flag = Flag(FlagCode.RIVAL_DEFINITION, concern, evidence)
                 verdicts[name] = verdicts[name].flagged(flag)

@@ -1,6 +1,5 @@
 """Grade one student's folder. `svmcourse grade`, `nbgrader autograde` and Formgrader use this."""
 
-import platform
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,7 +13,7 @@ from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.repair.accounting import Account, given_material
 from svmlib.course.repair.finding import Copy, Found, find, first_few
 from svmlib.course.repair.folder import read_folder
-from svmlib.course.repair.newer_python import is_newer
+from svmlib.course.repair.newer_python import NUMPY_CHANGES, is_newer
 from svmlib.course.repair.notebook import Unreadable, digest_of, printable, read_cells, squeezed
 from svmlib.course.repair.overlooked import missing_source
 from svmlib.course.repair.rebuild import RebuiltCell
@@ -227,16 +226,14 @@ def _copies_differ(cell: SourceCell, best: Copy, copies: Mapping[Copy, Examinati
 
 
 def _may_pass_there(test: SourceCell, examined: Examination, copy: Copy) -> Flag | None:
-    """A flag, if visible examples that fail here passed, or may pass, on the student's Python."""
-    python = copy.cells[0].python
+    """A flag, if visible examples that fail here passed, or may pass, on the student's machine."""
     results = [r for outputs in examined.outputs.values() for one in outputs for r in one.results]
-    failures = [r for r in results if r.exercise in test.checks and not (r.passed or r.hidden)]
-    for failure in failures if python else ():
-        name, where = failure.exercise, f"where the notebook was saved, on Python {python[:12]}"
-        passed = any(f"✓ {name}:" in cell.output for cell in copy.cells)
-        if passed and python != platform.python_version():
+    for failure in (r for r in results if r.exercise in test.checks and not (r.passed or r.hidden)):
+        name, where = failure.exercise, "where the notebook was saved"
+        if any(f"✓ {name}:" in cell.output for cell in copy.cells):
             return Flag(FlagCode.NEWER_PYTHON, f"{name} fails here, but its check passed {where}")
         was_run = any(cell.was_run and f'check("{name}")' in cell.source for cell in copy.cells)
-        if is_newer(python) and failure.error in VERSION_ERRORS and not was_run:
+        is_for_newer = is_newer(copy.cells[0].python) and failure.error in VERSION_ERRORS
+        if not was_run and (is_for_newer or (failure.error and NUMPY_CHANGES.search(failure.text))):
             return Flag(FlagCode.NEWER_PYTHON, f"{name} crashes here, but may not {where}")
     return None

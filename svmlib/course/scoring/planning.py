@@ -7,7 +7,7 @@ definition down with it. A *tidy* plan runs only what the tests need, wherever i
 
 import builtins
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from svmlib.course.repair.notebook import Unreadable
@@ -86,17 +86,6 @@ class Planner:
             reversed(definitions or others or [p for p in found if p.source_cell is cell]), None
         )
 
-    def rivals(self, plan: Plan, names: Iterable[str]) -> list[Piece]:
-        """Definitions of these names that differ from the ones that the plan ran."""
-        functions = self.template.functions
-        answers = [self.answer(name) for name in functions]
-        ran = [step for step in plan.steps if step.statement and step.statement.is_definition]
-        last = {name: step for step in ran if step.statement for name in step.statement.binds}
-        used = [*answers, *(step for name, step in last.items() if name not in functions)]
-        others = [p for name in sorted(names) for p in self._definitions(name) if p not in used]
-        texts = {step.statement.text for step in used if others and step and step.statement}
-        return list({p.statement.text: p for p in others if p.statement.text not in texts}.values())
-
     def could_matter(self, plan: Plan) -> bool:
         """Whether anything that the plan leaves out might change a result."""
         needed = set().union(*plan.needs.values()) - set(self.template.functions)
@@ -125,8 +114,8 @@ class Planner:
             if not (piece in ran or piece.statement.is_blank or piece.source_cell in unasked)
         ]
 
-    def plan(self, whole: bool, skip: Collection[str] = (), rival: Piece | None = None) -> Plan:
-        """`skip` names check cells to leave out. `rival` replaces its namesake."""
+    def plan(self, whole: bool, skip: Collection[str] = (), rival: Sequence[Piece] = ()) -> Plan:
+        """`skip` names check cells to leave out. The `rival` pieces replace their namesakes."""
         plan = Plan()
         by_cell = defaultdict(list)
         for piece in self.pieces if whole else ():
@@ -160,20 +149,20 @@ class Planner:
         return True
 
     def _closure(
-        self, names: set[str], place: int, rival: Piece | None
+        self, names: set[str], place: int, rival: Sequence[Piece]
     ) -> tuple[list[Piece], set[str]]:
         """The student's statements that supply these names, and the names those use in turn."""
         wanted: set[Piece] = set()
         names, waiting = set(names), list(names)
         while waiting:
             name = waiting.pop()
-            is_rival = rival is not None and name in rival.statement.binds
-            suppliers = [rival] if rival and is_rival else self._suppliers(name, place)
+            rivals = [piece for piece in rival if name in piece.statement.binds]
+            suppliers = rivals or self._suppliers(name, place)
             for piece in suppliers + self._loaders(name, suppliers):
                 wanted.add(piece)
                 waiting += piece.statement.uses - names
                 names |= piece.statement.uses
-        return [piece for piece in self.pieces if piece in wanted], names
+        return [piece for piece in dict.fromkeys([*self.pieces, *rival]) if piece in wanted], names
 
     def _loaders(self, name: str, suppliers: Sequence[Piece]) -> list[Piece]:
         """`from x import *` or `%run` may supply a name that nothing else does, and `%%writefile`
@@ -208,15 +197,6 @@ class Planner:
         updates = [p for p in touching if name not in p.statement.binds and p.place <= last]
         in_answers = all(piece.source_cell for piece in chosen)
         return chosen + [p for p in updates if p.source_cell or not in_answers]
-
-    def _definitions(self, name: str) -> list[Piece]:
-        return [
-            piece
-            for piece in self.touching[name]
-            if name in piece.statement.binds
-            and not piece.statement.is_blank
-            and (piece.statement.is_definition or " = lambda " in piece.statement.text)
-        ]
 
 
 def _pieces(place: int, rebuilt: RebuiltCell) -> list[Piece]:
