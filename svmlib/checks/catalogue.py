@@ -58,6 +58,12 @@ class Exercise:
         return Mistake(id, entry["title"], message, self.lesson, self.section, credit)
 
 
+def lesson_name(notebook: str) -> str:
+    """A lesson as its readers know it: "lesson 2" for the notebook 02_soft_margin."""
+    number = notebook.partition("_")[0]
+    return f"lesson {int(number) if number.isdecimal() else notebook}"
+
+
 @cache
 def exercises() -> Mapping[str, Exercise]:
     """Every exercise of the course by name, in the order of the assignments."""

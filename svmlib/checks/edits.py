@@ -14,8 +14,8 @@ Route = tuple[str | int, ...]  # Fields and positions, from the root of a tree t
 Change = tuple[str, int, Any]  # A kind, a cost, and what takes the place of a node.
 
 COMPARISONS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
-# The sorts of value that a letter in a rule may stand for.
-SORTS = {
+# The types of value that a letter in a rule may stand for.
+VALUE_TYPES = {
     "X": {"integer", "number", "array"},
     "N": {"integer", "number", "array"},
     "L": {"list", "array"},
@@ -40,15 +40,15 @@ class Edit(NamedTuple):
 
 @dataclass(frozen=True)
 class Observed:
-    """The sorts of value that a function's expressions and variables held as it ran."""
+    """The types of value that a function's expressions and variables held as it ran."""
 
     expressions: Mapping[ast.AST, set[str]]
     variables: Mapping[str, set[str]]
     is_complete: bool  # After a crash, the rest may hold anything.
     words: Sequence[str] = ()  # The strings that it should return.
 
-    def fits(self, sorts: set[str] | None, letter: str) -> bool:
-        return bool(sorts & SORTS[letter]) if sorts else not self.is_complete
+    def fits(self, types: set[str] | None, letter: str) -> bool:
+        return bool(types & VALUE_TYPES[letter]) if types else not self.is_complete
 
 
 @cache
@@ -56,7 +56,7 @@ def kinds() -> dict[str, dict[str, Any]]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
-def edits(tree: ast.FunctionDef, observed: Observed, highest_cost: int) -> Iterator[Edit]:
+def edits(tree: ast.FunctionDef, observed: Observed, max_cost: int) -> Iterator[Edit]:
     names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
     assigned = [node.id for node in names if isinstance(node.ctx, ast.Store)]
     variables = list(dict.fromkeys([*(argument.arg for argument in tree.args.args), *assigned]))
@@ -66,7 +66,7 @@ def edits(tree: ast.FunctionDef, observed: Observed, highest_cost: int) -> Itera
     }
     choices = {
         letter: [name for name in variables if observed.fits(observed.variables.get(name), letter)]
-        for letter in SORTS
+        for letter in VALUE_TYPES
     }
     choices["I"] = [name for name in choices["I"] if name in indices | unused or len(name) == 1]
     choices["N"] = [name for name in choices["N"] if name not in indices]
@@ -91,7 +91,7 @@ def edits(tree: ast.FunctionDef, observed: Observed, highest_cost: int) -> Itera
             bound: dict[str, Any] = {}
             if _letter(before) and kind != "index" and ("slice" in route or node in indexed):
                 cost += 3  # An index, or what it picks from, seldom lacks arithmetic.
-            if cost - bool(free) > highest_cost or not _matches(before, node, bound, observed):
+            if cost - bool(free) > max_cost or not _matches(before, node, bound, observed):
                 continue
             for chosen in product(*(choices[letter] for letter in free)):
                 build = partial(_rewritten, after, bound, free, chosen, node)
@@ -145,10 +145,10 @@ def _replaced(node: Any, route: Route, new: Any) -> Any:
     step = route[0]
     if isinstance(step, int):
         return [*node[:step], _replaced(node[step], route[1:], new), *node[step + 1 :]]
-    return _with(node, **{step: _replaced(getattr(node, step), route[1:], new)})
+    return _with_fields(node, **{step: _replaced(getattr(node, step), route[1:], new)})
 
 
-def _with(node: Any, **fields: Any) -> Any:
+def _with_fields(node: Any, **fields: Any) -> Any:
     changed = node.__class__.__new__(node.__class__)
     vars(changed).update(vars(node), **fields)
     return changed
@@ -190,7 +190,7 @@ def _matches(pattern: Any, node: Any, bound: dict[str, Any], observed: Observed)
         if letter in "KZ":
             is_signed = letter == "Z" and isinstance(node, ast.UnaryOp)
             return _is_number(node.operand if is_signed else node)
-        if letter in SORTS:
+        if letter in VALUE_TYPES:
             is_computed = is_value(node) and not isinstance(node, ast.Constant)
             return is_computed and observed.fits(observed.expressions.get(node), letter)
         return node is not None
@@ -236,17 +236,21 @@ def _changes(
     if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.value:
         read = [name for name in variables if any(n.id == name for n in _names(node.value))]
         for pair in combinations(read, 2):
-            yield "name", 2, _with(node, value=_swapped(node.value, *pair))
+            yield "name", 2, _with_fields(node, value=_swapped(node.value, *pair))
     match node:
         case ast.Name(id=id) if observed.expressions.get(node) != {"callable"} or id in variables:
-            sorts = observed.variables.get(id)
+            types = observed.variables.get(id)
             for name in (name for name in variables if name != id):
-                is_alike = not sorts or sorts & observed.variables.get(name, sorts)
+                is_alike = not types or types & observed.variables.get(name, types)
                 cost = 2 if is_alike else 5 if observed.is_complete else 3
-                cost -= name in unused or id not in variables or sorts == {"integer"}
+                cost -= name in unused or id not in variables or types == {"integer"}
                 is_target = isinstance(node.ctx, ast.Store)
-                yield "update" if is_target else "name", cost + is_target, _with(node, id=name)
-            if is_value(node) and observed.fits(sorts, "X"):
+                yield (
+                    "update" if is_target else "name",
+                    cost + is_target,
+                    _with_fields(node, id=name),
+                )
+            if is_value(node) and observed.fits(types, "X"):
                 yield from (("name", 2 + number, ast.Constant(number)) for number in (0, 1))
         case ast.Constant(value=bool(value)):
             yield "condition", 1, ast.Constant(not value)
@@ -264,28 +268,32 @@ def _changes(
                 for new in (new for new in others if not isinstance(old, new)):
                     yield "comparison", 1, _replaced(node, ("ops", index), new())
             if len(ops) == 2:
-                yield "comparison", 1, _with(node, ops=[ast.Lt(), ast.Lt()])
-                yield "comparison", 1, _with(node, ops=[ast.LtE(), ast.LtE()])
+                yield "comparison", 1, _with_fields(node, ops=[ast.Lt(), ast.Lt()])
+                yield "comparison", 1, _with_fields(node, ops=[ast.LtE(), ast.LtE()])
         case ast.Call(args=args, keywords=keywords):
-            yield from (("order", 1, _with(node, args=new)) for new in _reorderings(args))
+            yield from (("order", 1, _with_fields(node, args=new)) for new in _reorderings(args))
             for index in range(len(keywords)):
-                yield "option", 1, _with(node, keywords=keywords[:index] + keywords[index + 1 :])
+                yield (
+                    "option",
+                    1,
+                    _with_fields(node, keywords=keywords[:index] + keywords[index + 1 :]),
+                )
             if isinstance(node.func, ast.Attribute) and not keywords:
                 for axis in (0, 1):
                     yield (
                         "option",
                         2,
-                        _with(node, keywords=[ast.keyword("axis", ast.Constant(axis))]),
+                        _with_fields(node, keywords=[ast.keyword("axis", ast.Constant(axis))]),
                     )
             for index, name in product(range(len(args) + 1), variables):
                 if not observed.is_complete and node not in observed.expressions:
                     more = [*args[:index], ast.Name(name, ast.Load()), *args[index:]]
-                    yield "missing", 3 - (name in unused), _with(node, args=more)
+                    yield "missing", 3 - (name in unused), _with_fields(node, args=more)
         case ast.Tuple(elts=items) | ast.List(elts=items):
-            yield from (("order", 1, _with(node, elts=new)) for new in _reorderings(items))
+            yield from (("order", 1, _with_fields(node, elts=new)) for new in _reorderings(items))
         case ast.ListComp(elt=ast.ListComp() as inner):
-            swapped = _with(inner, generators=node.generators)
-            yield "order", 1, _with(node, elt=swapped, generators=inner.generators)
+            swapped = _with_fields(inner, generators=node.generators)
+            yield "order", 1, _with_fields(node, elt=swapped, generators=inner.generators)
         case ast.Expr(value=value) if not isinstance(value, ast.Constant):
             yield "return", 2, ast.Return(value)
             for name in variables:
@@ -293,9 +301,9 @@ def _changes(
         case ast.Break():
             yield "condition", 1, ast.Continue()
         case ast.If(body=body, orelse=orelse):
-            yield "condition", 2, _with(node, test=ast.Constant(True))
+            yield "condition", 2, _with_fields(node, test=ast.Constant(True))
             if orelse:
-                yield "condition", 2, _with(node, body=orelse, orelse=body)
+                yield "condition", 2, _with_fields(node, body=orelse, orelse=body)
 
 
 def _swapped(node: ast.expr, first: str, second: str) -> ast.expr:
@@ -325,27 +333,27 @@ def _moves(block: list[Any]) -> Iterator[tuple[str, int, int, list[Any]]]:
             yield "position", 2, this.lineno, moved
             yield "position", 2, other.lineno, [*before, other, this, *_without(after, later)]
             if isinstance(other, ast.For | ast.While):
-                inside = _with(other, body=[this, *other.body])
+                inside = _with_fields(other, body=[this, *other.body])
                 yield "position", 1, this.lineno, before + _replaced(after, (later,), inside)
         if not isinstance(this, ast.For | ast.While | ast.If):
             continue
         field = "orelse" if this.orelse else "body"
         inner = getattr(this, field)
         for kept in range(not this.orelse, len(inner)):
-            shorter = _with(this, **{field: inner[:kept]})
+            shorter = _with_fields(this, **{field: inner[:kept]})
             yield "indentation", 1, inner[kept].lineno, [*before, shorter, *inner[kept:], *after]
         for taken in range(1, len(after) + 1):
-            longer = _with(this, **{field: inner + after[:taken]})
+            longer = _with_fields(this, **{field: inner + after[:taken]})
             yield "indentation", 1, after[0].lineno, [*before, longer, *after[taken:]]
         if after and isinstance(this, ast.If) and not this.orelse:
             yield (
                 "condition",
                 2,
                 after[0].lineno,
-                [*before, _with(this, orelse=after[:1]), *after[1:]],
+                [*before, _with_fields(this, orelse=after[:1]), *after[1:]],
             )
         for position, early in enumerate(this.body if len(this.body) > 1 else []):
-            rest = _with(this, body=_without(this.body, position))
+            rest = _with_fields(this, body=_without(this.body, position))
             yield "position", 1, early.lineno, [*before, early, rest, *after]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from svmlib.checks.answers import Answer, Notebook
 from svmlib.checks.calling import is_grading
-from svmlib.checks.catalogue import Exercise, exercises
+from svmlib.checks.catalogue import Exercise, exercises, lesson_name
 from svmlib.checks.reading import Namespace
 from svmlib.checks.trials import Candidate, Trial
 from svmlib.checks.values import show
@@ -57,7 +57,8 @@ def hints_for(exercise: Exercise, namespace: Namespace, count: int) -> "Hints":
         number = "" if _is_interactive() else f", {count + 1}"  # A script starts afresh each time.
         closing = f'For the next hint, run `hint("{exercise.name}"{number})`.'
     else:
-        closing = f"There are no more hints. See “{exercise.section}” in lesson {exercise.lesson}."
+        lesson = lesson_name(exercise.lesson)
+        closing = f"There are no more hints. See “{exercise.section}” in {lesson}."
     return Hints(exercise.name, shown, total, closing)
 
 

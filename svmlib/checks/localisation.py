@@ -1,14 +1,16 @@
 """Fault localisation: the lines at which a small edit makes a function pass every example."""
 
 import ast
+import gc
 import linecache
 import math
 import time
 import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +23,7 @@ from svmlib.time_limit import OutOfTime, run_within
 
 # Budgets are counted in nodes compiled and lines run, so that every machine finds the same.
 FULL_BUDGET, SMALL_BUDGET = 900_000, 80_000
-CPU_SECONDS = 0.85  # Ends the search sooner on a slow machine. The full budget takes about 0.6.
+CPU_SECONDS = 0.75  # Ends the search sooner on a slow machine, so a check takes under a second.
 MAX_SECONDS = 3  # Ends a mutant that is stuck within one line.
 MAX_PLACES = 3
 # A rarer edit is trusted only if it puts more bits right: few can come right by luck.
@@ -56,42 +58,50 @@ class Location:
 EVIDENCE = ("one-edit", "two-edits", "only-line")
 
 
-class _Step(NamedTuple):
+class _Mutation(NamedTuple):
     function: str
     edit: Edit
 
 
 class _Mutant(NamedTuple):
     trees: Trees
-    steps: tuple[_Step, ...]
+    mutations: tuple[_Mutation, ...]
 
     @property
     def cost(self) -> int:
-        return sum(step.edit.cost for step in self.steps)
+        return sum(mutation.edit.cost for mutation in self.mutations)
 
-    def then(self, step: _Step) -> "_Mutant":
-        tree = step.edit.applied_to(self.trees[step.function])
-        return _Mutant({**self.trees, step.function: tree}, (*self.steps, step))
+    def then(self, mutation: _Mutation) -> "_Mutant":
+        tree = mutation.edit.applied_to(self.trees[mutation.function])
+        return _Mutant({**self.trees, mutation.function: tree}, (*self.mutations, mutation))
 
 
 def locate(name: str, namespace: Namespace, search: Search) -> Location:
     """Where the function `name` goes wrong, as far as the examples can tell."""
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), _gc_paused():
         try:
-            return run_within(
-                MAX_SECONDS, lambda: _Searcher(Sandbox(name, namespace), search).locate()
-            )
+            return run_within(MAX_SECONDS, lambda: _Searcher(name, namespace, search).locate())
         except (Exception, OutOfTime):  # Code that cannot be copied or edited just gets no line.
             return Location()
 
 
+@contextmanager
+def _gc_paused() -> Iterator[None]:
+    """No garbage collection: scanning the mutants' trees is slow, and can overrun the deadline."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class _Searcher:
-    def __init__(self, sandbox: Sandbox, search: Search) -> None:
-        self.sandbox, self.search = sandbox, search
-        self.started = time.process_time()
-        own = {
-            n: t for n, t in sandbox.trees.items() if n == sandbox.name or n not in search.trusted
-        }
+    def __init__(self, name: str, namespace: Namespace, search: Search) -> None:
+        self.search, self.started = search, time.process_time()
+        self.sandbox = sandbox = Sandbox(name, namespace, deadline=self.started + CPU_SECONDS)
+        own = {n: t for n, t in sandbox.trees.items() if n == name or n not in search.trusted}
         self.start = _Mutant(own, ())
         self.values, work = [], []
         for arguments in search.arguments:
@@ -110,22 +120,22 @@ class _Searcher:
             return Location()
         trusted_cost = max(cost for cost, needed in BITS_FOR_COST.items() if self.bits >= needed)
         if repairs := self._repairs(self._mutants(self.start, trusted_cost + 1), share=0.7):
-            is_luck = repairs[0].cost > trusted_cost
-            return Location() if is_luck else self._blame(repairs, "one-edit")
+            is_chance = repairs[0].cost > trusted_cost
+            return Location() if is_chance else self._location(repairs, "one-edit")
         if self.bits >= BITS_FOR_TWO_EDITS and len(self.failing) > 1:
             if repairs := self._repairs(self._complementary_pairs(), share=0.85):
-                return self._blame(repairs, "two-edits")
+                return self._location(repairs, "two-edits")
             for _, first in sorted(self.near_misses, key=lambda pair: -pair[0]):
-                if self._is_spent(1):
+                if self._is_over_budget(1):
                     break
                 if repairs := self._repairs(self._mutants(first, SECOND_EDIT_COST), share=1):
-                    return self._blame(repairs, "two-edits")
+                    return self._location(repairs, "two-edits")
         return self._only_line()
 
     def _is_right(self, index: int, value: Any) -> bool:
         return close(value, self.search.expected[index], self.search.tolerance)
 
-    def _is_spent(self, share: float) -> bool:
+    def _is_over_budget(self, share: float) -> bool:
         is_late = time.process_time() - self.started > share * CPU_SECONDS
         return is_late or self.sandbox.work > share * self.search.budget
 
@@ -133,25 +143,28 @@ class _Searcher:
         """The first mutant that passes every example, and the others that cost at most one more."""
         found: list[_Mutant] = []
         for mutant in mutants:
-            if self._is_spent(1 if found else share) or (found and mutant.cost > found[0].cost + 1):
+            if self._is_over_budget(1 if found else share) or (
+                found and mutant.cost > found[0].cost + 1
+            ):
                 break
             if self.sandbox.install(mutant.trees) and self._passes(mutant):
                 found.append(mutant)
         return found
 
-    def _mutants(self, parent: _Mutant, highest_cost: int) -> Iterator[_Mutant]:
+    def _mutants(self, parent: _Mutant, max_cost: int) -> Iterator[_Mutant]:
         """Each edit of `parent`, cheapest first."""
         cases = [self.search.arguments[index] for index in self.failing]
         observed = self.sandbox.observe(parent.trees, cases)
         words = sorted({w for w in leaves([*self.search.expected]) if isinstance(w, str)})
-        steps = [
-            _Step(name, edit)
+        possible = (
+            _Mutation(name, edit)
             for name, tree in parent.trees.items()
-            for edit in edits(tree, replace(observed[name], words=words), highest_cost)
-            if edit.cost <= highest_cost
-        ]
+            for edit in edits(tree, replace(observed[name], words=words), max_cost)
+            if edit.cost <= max_cost
+        )
+        mutations = list(takewhile(lambda _: not self._is_over_budget(1), possible))
         self.sandbox.work += 40 * sum(self.sandbox.sizes[name] for name in parent.trees)
-        return map(parent.then, sorted(steps, key=lambda step: step.edit.cost))
+        return map(parent.then, sorted(mutations, key=lambda mutation: mutation.edit.cost))
 
     def _complementary_pairs(self) -> Iterator[_Mutant]:
         """Two edits whose effects on one result add up, or multiply, to what it lacks."""
@@ -165,34 +178,35 @@ class _Searcher:
             for after, first in self.effects
             for needed in (before + wanted - after, before * wanted / (after or math.nan))
             for second in by_effect[f"{needed:.9g}"][:20]
-            if first.cost <= second.cost and _are_apart(*first.steps, *second.steps)
+            if first.cost <= second.cost and _are_apart(*first.mutations, *second.mutations)
         ]
         pairs.sort(key=lambda pair: pair[0].cost + pair[1].cost)
-        return (first.then(*second.steps) for first, second in pairs)
+        return (first.then(*second.mutations) for first, second in pairs)
 
     def _passes(self, mutant: _Mutant) -> bool:
         """Stops at the first wrong value, and keeps a first edit that may be half of a repair."""
         for count, index in enumerate(self.order):
             value = self.sandbox.run(self.search.arguments[index])
             if not self._is_right(index, value):
-                if len(mutant.steps) == 1 and (count or value != self.values[index]):
+                if len(mutant.mutations) == 1 and (count or value != self.values[index]):
                     self._keep(mutant, count, index, value)
-                elif len(mutant.steps) > 1:  # What stops one mutant is likely to stop the next.
+                elif len(mutant.mutations) > 1:  # What stops one mutant is likely to stop the next.
                     self.order.insert(0, self.order.pop(count))
                 return False
         return True
 
     def _keep(self, mutant: _Mutant, passed: int, index: int, value: Any) -> None:
+        """Rank a mutant that failed at example `index` as the first of two edits."""
         expected, before = self.search.expected[index], self.values[index]
         if not passed and not alike(value, expected):
             return
         if not passed and math.isfinite(after := _checksum(value)):
             self.effects.append((after, mutant))
         gain = _bits(before, expected) - _bits(value, expected) if value is not CRASHED else 0
-        promise = passed + 2 * (gain > 0) + 2 * (before is CRASHED)
+        priority = passed + 2 * (gain > 0) + 2 * (before is CRASHED)
         if any(close(value, wrong[index], 1e-5) for wrong in self.search.known_wrong):
-            promise += 1 + 6 * self._is_known_mistake()
-        self.near_misses.append((promise - mutant.cost, mutant))
+            priority += 1 + 6 * self._is_known_mistake()
+        self.near_misses.append((priority - mutant.cost, mutant))
 
     def _is_known_mistake(self) -> bool:
         """Whether the mutant now in place makes just one named mistake."""
@@ -203,13 +217,13 @@ class _Searcher:
                 return False
         return True
 
-    def _blame(self, repairs: Sequence[_Mutant], evidence: str) -> Location:
+    def _location(self, repairs: Sequence[_Mutant], evidence: str) -> Location:
         """The lines that the repairs edit, or those of the cheapest if that is too many."""
         cheapest = [mutant for mutant in repairs if mutant.cost == repairs[0].cost]
         # With few bits, repairs on many lines are a sign of luck.
         for chosen in (repairs, cheapest) if self.bits >= BITS_OF_FRACTION else (repairs,):
             by_line = defaultdict(list)
-            for function, edit in (step for mutant in chosen for step in mutant.steps):
+            for function, edit in (mutation for mutant in chosen for mutation in mutant.mutations):
                 by_line[function, edit.line].append(edit)
             if len(by_line) <= MAX_PLACES:
                 suspects = [
@@ -237,7 +251,7 @@ def _kind(repairs: Sequence[Edit]) -> str:
     return kinds.pop() if len(kinds) == 1 else ""
 
 
-def _are_apart(first: _Step, second: _Step) -> bool:
+def _are_apart(first: _Mutation, second: _Mutation) -> bool:
     """Whether neither edit lies within what the other replaces."""
     steps = zip(first.edit.route, second.edit.route, strict=False)
     return first.function != second.function or any(a != b for a, b in steps)

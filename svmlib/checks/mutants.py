@@ -4,6 +4,7 @@ import ast
 import copy
 import itertools
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from types import CodeType, FrameType, FunctionType, ModuleType
@@ -39,16 +40,19 @@ class NotCopyable(Exception):
 
 
 class Sandbox:
-    """A copy of a function and of all that it reads. `work` counts what has been done with it."""
+    """A copy of a function and of all that it reads. `work` counts what has been done with it.
 
-    def __init__(self, name: str, namespace: Namespace) -> None:
-        self.name, self.work = name, 0
+    No call begins after `deadline`, which is a reading of `time.process_time`.
+    """
+
+    def __init__(self, name: str, namespace: Namespace, deadline: float) -> None:
+        self.name, self.deadline, self.work = name, deadline, 0
         self.globals: Namespace = {"np": np, "itertools": itertools, "__name__": "mutant"}
         self.originals: dict[str, FunctionType] = {}
         self.trees: dict[str, ast.FunctionDef] = {}
         for used in (name, *globals_read(name, namespace)):
             if used in namespace:
-                self._take(used, namespace[used], namespace)
+                self._copy_global(used, namespace[used], namespace)
         if name not in self.trees:
             raise NotCopyable
         self.globals["print"] = lambda *_, **__: None
@@ -59,7 +63,7 @@ class Sandbox:
         self._lines_left = 0
         self._variables: dict[str, dict[str, set[str]]] | None = None
 
-    def _take(self, name: str, value: Any, namespace: Namespace) -> None:
+    def _copy_global(self, name: str, value: Any, namespace: Namespace) -> None:
         if is_own(value, namespace):
             tree = syntax(value.__code__)
             if tree is None or value.__closure__ or not all(map(_is_pure, ast.walk(tree))):
@@ -78,13 +82,9 @@ class Sandbox:
 
     def _define(self, name: str, code: CodeType) -> None:
         original = self.originals[name]
-        function = FunctionType(code, self.globals, name, self._copied(original.__defaults__))
-        function.__kwdefaults__ = self._copied(original.__kwdefaults__)
+        function = FunctionType(code, self.globals, name, copy.deepcopy(original.__defaults__))
+        function.__kwdefaults__ = copy.deepcopy(original.__kwdefaults__)
         self.globals[name] = function
-
-    @staticmethod
-    def _copied(defaults: Any) -> Any:
-        return defaults and copy.deepcopy(defaults)
 
     def install(self, trees: Trees) -> bool:
         """Put these versions of the functions in place. Returns whether they compile."""
@@ -118,6 +118,8 @@ class Sandbox:
 
     def run(self, arguments: Sequence[Any]) -> Any:
         """The plain value of one call, or `CRASHED`."""
+        if time.process_time() > self.deadline:
+            return CRASHED
         self._lines_left, tracer = MAX_LINES, sys.gettrace()
         copies = _copy(list(arguments))
         try:
@@ -135,20 +137,22 @@ class Sandbox:
     def observe(self, trees: Trees, cases: Sequence[Sequence[Any]]) -> dict[str, Observed]:
         """What each of the functions computes on the way, on these cases."""
         nodes: list[ast.AST] = []
-        sorts: dict[ast.AST, set[str]] = defaultdict(set)
+        types: dict[ast.AST, set[str]] = defaultdict(set)
 
         def note(number: int, value: Any) -> Any:
-            sorts[nodes[number]].add(_sort(value))
+            types[nodes[number]].add(_value_type(value))
             return value
 
         self.globals["_note"] = note
         variables: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self._variables = variables
-        is_installed = self.install({name: _noting(tree, nodes) for name, tree in trees.items()})
+        is_installed = self.install(
+            {name: _instrumented(tree, nodes) for name, tree in trees.items()}
+        )
         values = [self.run(arguments) if is_installed else CRASHED for arguments in cases]
         self._variables = None
         is_complete = all(value is not CRASHED for value in values)
-        return {name: Observed(dict(sorts), dict(variables[name]), is_complete) for name in trees}
+        return {name: Observed(dict(types), dict(variables[name]), is_complete) for name in trees}
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         self.work += REMOTE_CALL_WORK if frame.f_code.co_name == "lent" else 1
@@ -163,7 +167,7 @@ class Sandbox:
         if self._variables is not None:
             function = frame.f_code.co_qualname.partition(".")[0]
             for name, value in frame.f_locals.items():
-                self._variables[function][name].add(_sort(value))
+                self._variables[function][name].add(_value_type(value))
         return self._on_line
 
 
@@ -207,7 +211,7 @@ def _copy(value: Any) -> Any:
     return [_copy(item) for item in value] if isinstance(value, list) else value
 
 
-def _sort(value: Any) -> str:
+def _value_type(value: Any) -> str:
     if isinstance(value, int | np.integer):
         return "integer"
     if isinstance(value, float | np.number | np.bool_):
@@ -217,13 +221,13 @@ def _sort(value: Any) -> str:
     return "callable" if callable(value) or isinstance(value, ModuleType) else "other"
 
 
-def _noting(node: Any, nodes: list[ast.AST]) -> Any:
+def _instrumented(node: Any, nodes: list[ast.AST]) -> Any:
     """A copy of a tree in which each expression passes its number and value to `_note`."""
     if isinstance(node, list):
-        return [_noting(item, nodes) for item in node]
+        return [_instrumented(item, nodes) for item in node]
     if not isinstance(node, ast.AST) or isinstance(node, ast.JoinedStr | ast.pattern):
         return node
-    fields = {field: _noting(value, nodes) for field, value in ast.iter_fields(node)}
+    fields = {field: _instrumented(value, nodes) for field, value in ast.iter_fields(node)}
     new: Any = ast.copy_location(type(node)(**fields), node)
     if not is_value(node):
         return new

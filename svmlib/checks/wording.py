@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from svmlib.checks.calling import Failure
-from svmlib.checks.catalogue import Example, Exercise
+from svmlib.checks.catalogue import Example, Exercise, lesson_name
 from svmlib.checks.edits import kinds
 from svmlib.checks.localisation import Location
 from svmlib.checks.results import Mistake, Result
@@ -51,7 +51,7 @@ def revisit(exercise: Exercise, mistake: Mistake | None) -> str:
     if mistake and mistake.id not in exercise.mistakes:
         return ""
     place = mistake or exercise
-    return f"\n  Revisit “{place.section}” in lesson {place.lesson}."
+    return f"\n  Revisit “{place.section}” in {lesson_name(place.lesson)}."
 
 
 def way_on(exercise: Exercise) -> str:

@@ -32,3 +32,8 @@ def test_the_fault_is_named(text, fault, tmp_path, monkeypatch):
     monkeypatch.setattr(catalogue, "FOLDER", tmp_path)
     with pytest.raises(ValueError, match=f"second.toml: .*{fault}"):
         catalogue.exercises.__wrapped__()
+
+
+def test_a_lesson_goes_by_its_number_if_it_has_one():
+    names = map(catalogue.lesson_name, ["02_soft_margin", "10_mine", "extra_reading"])
+    assert list(names) == ["lesson 2", "lesson 10", "lesson extra_reading"]

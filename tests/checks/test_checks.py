@@ -25,7 +25,7 @@ def test_a_wrong_answer_is_shown_the_input_both_values_and_its_mistake():
         "  hinge(w=[1, 1], b=-3, x=[3, 3], y=1) returned -2; expected 0.\n"
         "  No floor at zero. This point is safely beyond its edge, so it costs nothing."
         " A loss is never negative.\n"
-        "  Revisit “The hinge loss” in lesson 02_soft_margin.\n"
+        "  Revisit “The hinge loss” in lesson 2.\n"
         '  For a hint, run hint("hinge") in a new cell.'
     )
 
@@ -37,7 +37,7 @@ def test_long_values_are_lined_up_and_broken_between_words():
         "    returned ([0.333333, 0.333333, 0.333333, 0.333333, 0.333333,",
         "             0.333333, 0.333333, 0.333333, 0.333333], 0)",
         "    expected ([0.3], 0)",
-        "  Revisit “Subgradient descent” in lesson 02_soft_margin.",
+        "  Revisit “Subgradient descent” in lesson 2.",
     ]
 
 

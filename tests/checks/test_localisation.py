@@ -1,5 +1,6 @@
 """The line that a check points to when no named mistake fits. The wrong answers are made up."""
 
+import gc
 import re
 from dataclasses import replace
 
@@ -18,6 +19,23 @@ MARK = "  # here"
 def _untimed(monkeypatch):
     monkeypatch.setattr(localisation, "CPU_SECONDS", 60)
     monkeypatch.setattr(localisation, "MAX_SECONDS", 60)
+
+
+@pytest.fixture(autouse=True)
+def _the_search_does_not_crash(monkeypatch):
+    """`locate` answers a crash of its own with no line, which several tests here expect."""
+    search, crashes = localisation._Searcher.locate, []
+
+    def watched(searcher):
+        try:
+            return search(searcher)
+        except Exception as error:
+            crashes.append(error)
+            raise
+
+    monkeypatch.setattr(localisation._Searcher, "locate", watched)
+    yield
+    assert not crashes
 
 
 def student(name, body, scratch=""):
@@ -135,6 +153,17 @@ def test_a_slip_in_the_students_own_helper_is_found_there():
 )
 def test_another_method_altogether_gets_no_line(name, body):
     assert not located(name, student(name, body)).suspects
+
+
+def test_no_call_begins_after_the_deadline(monkeypatch):
+    """Each call of the student's code takes a second, on a clock that nothing else moves."""
+    calls = []
+    namespace = student("hinge", f"tick(y)\n{ONE_EDIT[0][2]}")
+    namespace["tick"] = calls.append
+    monkeypatch.setattr(localisation.time, "process_time", lambda: len(calls))
+    monkeypatch.setattr(localisation, "CPU_SECONDS", 2.5)
+    assert not located("hinge", namespace).suspects
+    assert len(calls) == 3 and gc.isenabled()
 
 
 def test_edited_code_leaves_the_notebook_as_it_was(capsys):
