@@ -21,6 +21,17 @@ SLIPS = [
     ("best_setting", None, BEST_IS_TRAINING),
     ("support_vectors", "1e-6", "10e-6"),
     ("rest_labels", None, "return [1 if label is chosen else -1 for label in labels]"),
+    ("tube_loss", "decision(w, b, x)", "decision(w[:3], b, x[:3])"),
+    ("tube_loss", "- epsilon", "- (epsilon or 0.1)"),
+    ("tube_loss", "decision(w, b, x)", "round(decision(w, b, x), 6)"),
+    ("tube_sides", "> epsilon", "> epsilon + 0.001"),
+    ("tube_objective", "sum(losses)", "sum(set(losses))"),
+    ("tube_train", "range(steps)", "range(max(steps, 1))"),
+    ("scaled_train", "+ mean", "+ abs(mean)"),
+    ("split_and_scale", "scaler.transform(test)", "scaler.transform(test).clip(-10, 10)"),
+    ("precision_recall", "if score >=", "if round(score, 2) >="),
+    ("pick_threshold", "in scores if", "in scores[1:] if"),
+    ("pick_threshold", "max(t for", "max(max(t, -5) for"),
 ]
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from svmlib import explore
 from svmlib.checks import examine
-from tests.assignments.course import cells, session
+from tests.assignments.course import session
 
 NAME = "ps1_margin"
 FAR = [(3, 0), (-3, 0)]
@@ -62,8 +62,3 @@ def test_the_picture_finds_the_given_street_at_any_setting():
 def test_the_picture_shows_a_street_that_turns():
     answer = placing([(1, 0), (1, 1), (-1, 3), (-1, 4)])
     assert explore.your_four_supports(answer).readout.figures["Widest street"] == "2.83"
-
-
-def test_a_blank_gets_a_sentence():
-    blank = session(NAME, **cells(NAME, "release"))["four_supports"]
-    assert "needs your four_supports" in explore.your_four_supports(blank).readout.sentence

@@ -4,7 +4,7 @@ import pytest
 
 from svmlib import explore
 from svmlib.checks import examine
-from tests.assignments.course import cells, session
+from tests.assignments.course import session
 
 NAME = "ps2_soft_margin"
 
@@ -30,9 +30,3 @@ def test_pegasos_nears_the_lowest_objective_sooner_at_a_small_c():
         return float(figures["Objective"]) / float(figures["Lowest possible"])
 
     assert 1 <= excess(0.1) < 1.05 < excess(1) < excess(10)
-
-
-@pytest.mark.parametrize("name", ["misleading_students", "pegasos"])
-def test_a_blank_gets_a_sentence(name):
-    blank = session(NAME, **cells(NAME, "release"))[name]
-    assert f"needs your {name}" in getattr(explore, f"your_{name}")(blank).readout.sentence

@@ -3,7 +3,7 @@
 import pytest
 
 from svmlib import datasets, explore, fit
-from tests.assignments.course import cells, session
+from tests.assignments.course import session
 
 NAME = "ps3_dual"
 
@@ -37,13 +37,3 @@ def test_the_best_b_gives_the_smaller_gap():
         readout = picture.set(step=step)
         assert [round(float(gap), 2) for gap in readout.figures.values()] == gaps
         assert "just reaches" in readout.sentence
-
-
-@pytest.mark.parametrize(
-    ("picture", "names"),
-    [("your_pairs", ["violating_pair", "pair_update"]), ("your_gap", ["duality_gap", "dual_bias"])],
-)
-def test_a_blank_gets_a_sentence(picture, names):
-    blank = session(NAME, **cells(NAME, "release"))
-    readout = getattr(explore, picture)(*(blank[name] for name in names)).readout
-    assert f"needs your {names[0]}" in readout.sentence

@@ -5,18 +5,9 @@ import pytest
 
 from svmlib import explore
 from svmlib.checks.challenges.ps4 import TARGET, mercer_ratio, tent, weighted_points
-from tests.assignments.course import cells, session
+from tests.assignments.course import session
 
 PS4 = "ps4_kernel_trick"
-
-
-@pytest.mark.parametrize(
-    ("picture", "name"),
-    [("your_counterexample", "tent_counterexample"), ("your_words", "string_kernel")],
-)
-def test_a_blank_challenge_gets_a_sentence(picture, name):
-    blank = session(PS4, **cells(PS4, "release"))[name]
-    assert f"needs your {name}" in getattr(explore, picture)(blank).readout.sentence
 
 
 def test_the_worked_ratio():

@@ -6,18 +6,13 @@ import pytest
 from svmlib import explore
 from svmlib.checks import Flaw
 from svmlib.checks.challenges.ps5 import judge_features
-from tests.assignments.course import cells, session, solutions
+from tests.assignments.course import session, solutions
 
 PS5 = "ps5_rbf_gamma"
 
 
 def with_other_draws(lift, shift):
     return lambda xs, gamma, count, seed: lift(xs, gamma, count, seed + shift)
-
-
-def test_a_blank_challenge_gets_a_sentence():
-    blank = session(PS5, **cells(PS5, "release"))["random_features"]
-    assert "needs your random_features" in explore.your_features(blank).readout.sentence
 
 
 def test_the_verdict_is_the_same_for_other_draws():

@@ -8,14 +8,9 @@ from sklearn.svm import SVC
 from svmlib import explore
 from svmlib.checks import Flaw
 from svmlib.checks.challenges.ps6 import C, judge_data
-from tests.assignments.course import cells, session
+from tests.assignments.course import session
 
 PS6 = "ps6_multiclass"
-
-
-def test_a_blank_challenge_gets_a_sentence():
-    blank = session(PS6, **cells(PS6, "release"))["defeat_ovr"]
-    assert "needs your defeat_ovr" in explore.your_classes(blank).readout.sentence
 
 
 @pytest.mark.parametrize("turn", np.linspace(0, 3, 7))

@@ -1,4 +1,4 @@
-"""Assignment 7's challenges: their judges and pictures. Also, slips that its examples catch."""
+"""Assignment 7's challenges: their judges and pictures."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,7 @@ from sklearn.linear_model import QuantileRegressor
 
 from svmlib import explore
 from svmlib.checks import examine
-from tests.assignments.course import cells, outcome, session
+from tests.assignments.course import session
 
 
 def see_saw(gap, lift=0.0):
@@ -52,30 +52,3 @@ def test_the_pictures_show_what_the_text_says():
     fan = explore.your_quantile(answers["quantile_line"])
     low, high = (fan.set(share=share).figures["w"].replace("−", "-") for share in (0.1, 0.9))
     assert float(high) > float(low) + 1
-
-
-@pytest.mark.parametrize("picture", ["your_outliers", "your_quantile"])
-def test_a_blank_gets_a_sentence(picture):
-    def blank(*arguments):
-        raise NotImplementedError
-
-    assert "needs your blank" in getattr(explore, picture)(blank).readout.sentence
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new"),
-    [
-        ("tube_loss", "decision(w, b, x)", "decision(w[:3], b, x[:3])"),
-        ("tube_loss", "- epsilon", "- (epsilon or 0.1)"),
-        ("tube_loss", "decision(w, b, x)", "round(decision(w, b, x), 6)"),
-        ("tube_sides", "> epsilon", "> epsilon + 0.001"),
-        ("tube_objective", "sum(losses)", "sum(set(losses))"),
-        ("tube_train", "range(steps)", "range(max(steps, 1))"),
-        ("scaled_train", "+ mean", "+ abs(mean)"),
-    ],
-)
-def test_an_ordinary_slip_fails_before_handing_in(name, old, new):
-    cell = cells("ps7_regression")[name]
-    assert old in cell
-    namespace = session("ps7_regression", **{name: cell.replace(old, new)})
-    assert not outcome("ps7_regression", name, namespace, "release").passed

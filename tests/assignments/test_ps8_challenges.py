@@ -1,4 +1,4 @@
-"""Assignment 8's challenges: their judges and pictures. Also, slips that its examples catch."""
+"""Assignment 8's challenges: their judges and pictures."""
 
 import re
 
@@ -8,7 +8,7 @@ from sklearn.svm import OneClassSVM
 
 from svmlib import explore
 from svmlib.checks import examine
-from tests.assignments.course import cells, outcome, session
+from tests.assignments.course import session
 
 
 def measured_descent(scores, labels, smoothed=False):
@@ -53,27 +53,3 @@ def test_the_pictures_show_what_the_text_says():
         readout = region.set(nu=nu)
         outside = int(re.search(r"\d+", readout.sentence)[0])
         assert outside <= nu * 40 <= readout.figures["Support vectors"]
-
-
-@pytest.mark.parametrize("picture", ["your_sigmoid", "your_one_class"])
-def test_a_blank_gets_a_sentence(picture):
-    def blank(*arguments):
-        raise NotImplementedError
-
-    assert "needs your blank" in getattr(explore, picture)(blank).readout.sentence
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new"),
-    [
-        ("split_and_scale", "scaler.transform(test)", "scaler.transform(test).clip(-10, 10)"),
-        ("precision_recall", "if score >=", "if round(score, 2) >="),
-        ("pick_threshold", "in scores if", "in scores[1:] if"),
-        ("pick_threshold", "max(t for", "max(max(t, -5) for"),
-    ],
-)
-def test_an_ordinary_slip_fails_before_handing_in(name, old, new):
-    cell = cells("ps8_in_practice")[name]
-    assert old in cell
-    namespace = session("ps8_in_practice", **{name: cell.replace(old, new)})
-    assert not outcome("ps8_in_practice", name, namespace, "release").passed

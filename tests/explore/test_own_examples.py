@@ -6,7 +6,7 @@ import pytest
 
 from svmlib import DataError, datasets, explore
 from svmlib.explore.lessons.lesson5_rbf_gamma import MOONS, diagnosis
-from tests.explore.test_pictures import out_of_view
+from tests.explore.test_every_explorer import out_of_view
 
 NAMES = ["soft_margin", "choose_c", "kernels", "rbf_gamma", "c_gamma_grid"]
 XOR = {"points": [[0, 0], [1, 1], [0, 1], [1, 0]], "labels": [0, 0, 1, 1]}

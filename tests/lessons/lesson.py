@@ -1,5 +1,6 @@
 """Runs a lesson once for all the tests that read it."""
 
+import re
 import sys
 from dataclasses import dataclass
 from functools import cache
@@ -36,8 +37,23 @@ class Run:
 
     def says(self, cell_id, *phrases):
         """Assert that the prose of a cell quotes each phrase."""
-        for phrase in phrases:
-            assert str(phrase) in self.cells[cell_id].source, f"{cell_id} does not say {phrase}"
+        assert_quotes(self.cells[cell_id].source, phrases)
+
+    def prints(self, cell_id, *phrases):
+        """Assert that a cell printed each phrase."""
+        assert_quotes(self.printed(cell_id), phrases)
+
+
+def assert_quotes(text, phrases):
+    """Each phrase is in the text as whole words and whole numbers, with their signs."""
+    for phrase in map(str, phrases):
+        before = r"(?<![\w.−-])(?<!\d,)" if phrase[0].isalnum() else ""
+        after = r"(?![\w%]|[.,]\d)" if phrase[-1].isalnum() else ""
+        assert re.search(before + re.escape(phrase) + after, text), f"{phrase!r} is not in {text!r}"
+
+
+def percentages(text):
+    return [float(figure) for figure in re.findall(r"([\d.]+)%", text)]
 
 
 def read(name):

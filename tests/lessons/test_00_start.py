@@ -23,9 +23,9 @@ def test_answer_key():
 
 def test_the_checks_as_first_run():
     lesson = run("00_start")
-    assert f"✓ numpy {metadata.version('numpy')}" in lesson.printed("installation")
+    lesson.prints("installation", f"✓ numpy {metadata.version('numpy')}")
     assert "✗" not in lesson.printed("installation")
-    assert "Always divides by 2" in lesson.printed("average-check")
+    lesson.prints("average-check", "Always divides by 2")
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def test_answer_keys():
 def test_which_added_points_move_the_street(point, label, moves):
     explorer = explore.widest_street()
     explorer.editor.add(point, label)
-    assert ("moved" in explorer.readout.sentence) == moves
+    assert explorer.readout.sentence.endswith("has moved." if moves else "where it started.")
 
 
 def test_the_three_lines_separate_the_students_but_disagree(lesson):
@@ -60,11 +60,11 @@ def test_your_line_can_be_the_best_from_either_end(lesson):
 
 def test_projection_and_distance_agree_with_the_cells(lesson):
     assert explore.projection().readout.figures["Shadow, w·x / ‖w‖"] == "3.20"
-    assert "shadow = 3.2" in lesson.printed("projection-code")
+    lesson.prints("projection-code", "shadow = 3.2")
     explorer = explore.projection(b=-5)
     assert list(explorer.readout.figures.values()) == ["3.00", "2.50", "1.20", "2.00"]
-    assert "walk 1.2 " in lesson.printed("distance-code")
-    assert "score is 0.00" in lesson.printed("distance-code")
+    lesson.prints("distance-code", "walk 1.2")
+    lesson.prints("distance-code", "score is 0.00")
     explorer.editor.move(0, (0, 0))
     assert "no direction" in explorer.readout.sentence
 
@@ -75,10 +75,10 @@ def test_dividing_by_five_gives_the_fitted_street(lesson):
     assert "just touch" in explorer.set(divisor=5).sentence
     assert "in the street" in explorer.set(divisor=5.25).sentence
     assert "in the street" in explorer.set(divisor=8).sentence
-    assert "24 of 24" in lesson.printed("score-all-code")
+    lesson.prints("score-all-code", "24 of 24")
     for cell in ("width-code", "support-code"):
-        assert "w = [0.8 0.6], b = -8" in lesson.printed(cell)
-    assert "[[2.0, 9.0], [5.0, 5.0], [6.0, 7.0]]" in lesson.printed("support-code")
+        lesson.prints(cell, "w = [0.8 0.6], b = -8")
+    lesson.prints("support-code", "[[2.0, 9.0], [5.0, 5.0], [6.0, 7.0]]")
 
 
 def test_the_widths_of_the_six_points(lesson):
@@ -88,8 +88,8 @@ def test_the_widths_of_the_six_points(lesson):
         editor.reset()
         edit()
         lesson.says("support-seen", explorer.readout.figures["Margin width"])
-    assert "w = [0.6667 0.6667], b = -3, width 2.1213" in lesson.printed("worked-code")
-    assert "[ 0.3333 -0.3333]" in lesson.printed("worked-code")
+    lesson.prints("worked-code", "w = [0.6667 0.6667], b = -3, width 2.1213")
+    lesson.prints("worked-code", "[ 0.3333 -0.3333]")
 
 
 def test_wide_is_good(lesson):

@@ -70,7 +70,7 @@ def test_choosing_c(lesson):
 
 def test_descent(lesson):
     explorer = explore.descent()
-    assert explorer.set(step=1).figures["Objective"] in lesson.printed("descent-code")
+    lesson.prints("descent-code", explorer.set(step=1).figures["Objective"])
     end = explorer.set(step=60).figures
     lesson.says("descent-seen", end["Objective"], end["Lowest possible"])
     assert float(explorer.set(rate=0.0001).figures["Objective"]) > 10
@@ -79,7 +79,7 @@ def test_descent(lesson):
 
 
 def test_worked_example(lesson):
-    assert "w = [0.4 0.4], b = -1.8" in lesson.printed("worked-code")
+    lesson.prints("worked-code", "w = [0.4 0.4], b = -1.8")
 
 
 def test_in_practice(lesson):

@@ -34,7 +34,7 @@ def test_answer_keys():
 
 
 def test_the_score_as_a_sum(lesson):
-    assert "[0.6667 0.6667]" in lesson.printed("sum-picture")
+    lesson.prints("sum-picture", "[0.6667 0.6667]")
     assert last_words(lesson.printed("sum-code")) == ["0.3333", "0.3333"]
 
 
@@ -46,7 +46,7 @@ def test_lifting_the_line(lesson):
     lesson.says("lift-seen", "-1.58", "x^2 = 2.5")
     assert explorer.set(pattern="lopsided").figures["Separable"] == "yes"
     assert explorer.set(pattern="stripes").figures["Separable"] == "no"
-    assert "w = (0.0000, 0.6667), b = -1.6667" in lesson.printed("lift-code")
+    lesson.prints("lift-code", "w = (0.0000, 0.6667), b = -1.6667")
 
 
 def test_lifting_the_ring(lesson):

@@ -7,16 +7,12 @@ import pytest
 
 from svmlib import RBF, datasets, explore, fit, scale_gamma
 from svmlib.explore.lessons.lesson5_rbf_gamma import POWERS_OF_TEN, TRAINING, VALIDATION
-from tests.lessons.lesson import assert_keys, run
+from tests.lessons.lesson import assert_keys, percentages, run
 
 
 @pytest.fixture(scope="module")
 def lesson():
     return run("05_rbf_gamma")
-
-
-def percentages(text):
-    return [float(figure) for figure in re.findall(r"([\d.]+)%", text)]
 
 
 def test_answer_keys():
@@ -72,7 +68,7 @@ def test_few_validation_points_flatter(lesson):
 
 
 def test_scale_lands_near_the_winner(lesson):
-    assert "γ = 1:" in lesson.printed("grid-code")
+    lesson.prints("grid-code", "γ = 1:")
     assert lesson.printed("scale-code").split()[2::2] == ["0.798", "0.798"]
 
 
@@ -84,7 +80,7 @@ def test_a_stretched_feature_drowns_the_other():
 
 
 def test_worked_example(lesson):
-    assert "α = [1.582 1.582], score at 0.5 = 0.58" in lesson.printed("worked-code")
+    lesson.prints("worked-code", "α = [1.582 1.582], score at 0.5 = 0.58")
     lesson.says("worked", *(f"{np.exp(-0.25 * gap**2):.3f}" for gap in (2, 0.5, 1.5)))
 
 

@@ -14,16 +14,12 @@ from svmlib.explore.pointer import PointerEvent
 from svmlib.multiclass import count_votes
 from svmlib.quiz.question import load
 from tests.explore.pen import drawings
-from tests.lessons.lesson import assert_keys, run
+from tests.lessons.lesson import assert_keys, percentages, run
 
 
 @pytest.fixture(scope="module")
 def lesson():
     return run("06_multiclass")
-
-
-def percentages(text):
-    return [float(figure) for figure in re.findall(r"([\d.]+)%", text)]
 
 
 def test_answer_keys():
@@ -47,8 +43,8 @@ def test_one_vs_rest_leaves_doubts_that_the_top_score_settles(lesson):
     explorer = explore.strategies()
     assert "No machine claims" in explorer.readout.sentence
     shown = [float(row[1].replace("−", "-")) for row in explorer.readout.table.rows]
-    assert str(np.array(shown)) in lesson.printed("rest-code")
-    assert "agrees: True" in lesson.printed("rest-code")
+    lesson.prints("rest-code", str(np.array(shown)))
+    lesson.prints("rest-code", "agrees: True")
     explorer.editor.move(0, (4, 3))
     assert "Several machines" in explorer.readout.sentence
     window = np.random.default_rng(0).uniform(-5, 5, (2000, 2))
@@ -91,7 +87,7 @@ def test_digits(lesson):
     training, (points, labels) = digits()
     missed = labels[one_vs_rest(*training).predict(points) != labels]
     assert np.bincount(missed).argmax() == 8
-    assert f"{len(labels) - len(missed)} of {len(labels)}" in lesson.printed("confusion-code")
+    lesson.prints("confusion-code", f"{len(labels) - len(missed)} of {len(labels)}")
 
 
 def test_the_explorer_reads_strokes_and_finds_its_own_mistakes():
@@ -122,11 +118,13 @@ def test_a_dot_or_a_dash_is_still_a_picture(stroke):
 
 
 def test_worked_example(lesson):
-    assert "[-1.5  -0.25  0.5 ]" in lesson.printed("worked-code")
-    assert "[0 2 1] so the winner is B" in lesson.printed("worked-code")
+    lesson.prints("worked-code", "[-1.5  -0.25  0.5 ]")
+    lesson.prints("worked-code", "[0 2 1] so the winner is B")
 
 
 def test_in_practice(lesson):
     printed = lesson.printed("in-practice-code")
-    assert "ovr: 45 machines, 10 columns" in printed and "ovo: 45 machines, 45 columns" in printed
+    lesson.prints(
+        "in-practice-code", "ovr: 45 machines, 10 columns", "ovo: 45 machines, 45 columns"
+    )
     assert min(percentages(printed)) > 99.5 and "same matrix: True" in printed

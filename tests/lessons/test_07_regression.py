@@ -98,7 +98,8 @@ def test_what_epsilon_and_c_do(lesson):
     assert dear["Outside the tube"] == 0
     assert explorer.set(C=1, epsilon=0).figures["Support vectors"] == "30 of 30"
     wide = explorer.set(epsilon=1).figures
-    lesson.says("settings-seen", f"only {wide['Support vectors'][0]} ", wide["Validation error"])
+    count = wide["Support vectors"].split()[0]
+    lesson.says("settings-seen", f"only {count}", wide["Validation error"])
 
 
 def test_a_large_c_chases_noise():

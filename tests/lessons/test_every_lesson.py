@@ -7,11 +7,18 @@ from collections import Counter
 import pytest
 
 from svmlib.quiz.question import load
-from tests.lessons.lesson import LESSONS, NOTEBOOKS, code_cells, read, run
+from tests.lessons.lesson import LESSONS, NOTEBOOKS, assert_quotes, code_cells, read, run
 
 TOPICS = [name for name in LESSONS if name != "00_start"]
 PREDICT = "> **Predict.**"
 FOLD = "<details><summary>What you should have seen</summary>\n\n"
+
+
+@pytest.mark.parametrize("text", ["12.5", "2.55", "−2.5", "-2.5", "2.5%", "1.2.5", "1,002.5"])
+def test_a_figure_is_not_found_within_another(text):
+    assert_quotes(f"It is {text}.", [text])
+    with pytest.raises(AssertionError):
+        assert_quotes(f"It is {text}.", [2.5])
 
 
 @pytest.mark.parametrize("name", LESSONS)
