@@ -11,14 +11,14 @@ from svmlib.errors import DataError
 
 
 def six_points() -> tuple[Points, Labels]:
-    """Made-up points for working on paper. The widest street has w = (2/3, 2/3) and b = −3."""
+    """Made-up points for working on paper. The maximum margin has w = (2/3, 2/3) and b = −3."""
     return _two_classes([(1, 1), (2, 1), (1, 2)], [(3, 3), (4, 3), (3, 4)])
 
 
 def students(real: bool = False) -> tuple[Points, Labels]:
     """24 made-up students: hours studied and hours slept, +1 for passed and −1 for failed.
 
-    The labels follow a clean pattern, whose widest street has w = (0.8, 0.6) and b = −8. With
+    The labels follow a clean pattern, whose maximum margin has w = (0.8, 0.6) and b = −8. With
     `real`, three of the same students get the other result, and no line separates the classes.
     """
     # fmt: off

@@ -21,7 +21,7 @@ LIBRARIES = {
     ),
 }
 SIGNATURE_OR_SECTION = re.compile(r"[\w.]+\(|.*\n---")
-FEWEST_WORDS = 5
+MIN_WORDS = 5
 
 
 def docstrings() -> tuple[list[str], list[str]]:
@@ -30,7 +30,7 @@ def docstrings() -> tuple[list[str], list[str]]:
     for library, (package, parts) in LIBRARIES.items():
         for part in parts.split():
             for thing in _public(import_module(part, package), package):
-                if len((text := _opening(thing)).split()) >= FEWEST_WORDS:
+                if len((text := _opening(thing)).split()) >= MIN_WORDS:
                     found.setdefault(text, library)
     return list(found), list(found.values())
 

@@ -103,12 +103,8 @@ class Summary:
 
     def rows(self, challenges: bool = False) -> list[tuple[str, str, str]]:
         return [
-            (
-                result.exercise,
-                _STATES[result.outcome],
-                result.mistake.title if result.mistake else "",
-            )
-            for result in self._results(challenges)
+            (each.exercise, _STATES[each.outcome], each.mistake.title if each.mistake else "")
+            for each in self._results(challenges)
         ]
 
     def closing(self) -> str:

@@ -68,7 +68,7 @@ def diagnose(candidate: Candidate, failed: Trial, examples: Sequence[Trial]) -> 
     if mistake := _same_on_every_example(exercise, examples):
         given = [trial.call.value for trial in examples]
         if len(set(map(repr, leaves(given)))) > 1:
-            is_sure = sum(map(_is_telling, examples)) > 2
+            is_sure = sum(map(_is_distinctive, examples)) > 2
             return Diagnosis(mistake, Certainty.SURE if is_sure else Certainty.LIKELY)
         if not reading.slip:  # Many slips give one number throughout, such as 0.
             return Diagnosis(mistake, Certainty.POSSIBLE, ("number", "step"))
@@ -77,25 +77,25 @@ def diagnose(candidate: Candidate, failed: Trial, examples: Sequence[Trial]) -> 
         return Diagnosis(mistake, Certainty.SURE if is_sure else Certainty.POSSIBLE, ("array",))
     mistake = (
         (exercise.mistake(reading.slip) if reading.slip else None)
-        or _unsteady_value(candidate, failed, examples)
-        or (None if failed.call.error else _odd_value(exercise, failed, examples))
+        or _cause_on_retry(candidate, failed, examples)
+        or (None if failed.call.error else _cause_in_value(exercise, failed, examples))
     )
     if mistake:
         return Diagnosis(mistake)
     wrong = [index for index, trial in enumerate(examples) if not trial.passed]
-    if mistake := _same_telling_values(exercise, examples, wrong):
+    if mistake := _same_distinctive_values(exercise, examples, wrong):
         return Diagnosis(mistake, Certainty.LIKELY)
     # A second mistake may show only in the later examples.
     early = [index for index in range(len(examples)) if index not in wrong[2:]]
-    return Diagnosis(_same_telling_values(exercise, examples, early), Certainty.POSSIBLE)
+    return Diagnosis(_same_distinctive_values(exercise, examples, early), Certainty.POSSIBLE)
 
 
 def is_listed_value(exercise: Exercise, index: int, trial: Trial) -> bool:
     """Whether an example gave, in silence, just what a named mistake gives for it."""
-    marks = (marks[index] for marks in exercise.fingerprints.values())
+    listed = (fingerprint[index] for fingerprint in exercise.fingerprints.values())
     is_near_miss = close(trial.call.value, trial.expected, NEAR_MISS)  # It is shown to more digits.
     is_silent = trial.call.is_clean and not trial.call.printed and not is_near_miss
-    return is_silent and any(close(trial.call.value, mark, 1e-6) for mark in marks)
+    return is_silent and any(close(trial.call.value, value, 1e-6) for value in listed)
 
 
 def _broken_rule(exercise: Exercise, failed: Trial) -> Mistake | None:
@@ -112,10 +112,10 @@ def _broken_rule(exercise: Exercise, failed: Trial) -> Mistake | None:
     return None if call.changed is None else exercise.mistake("changes-input")
 
 
-def _matches(trial: Trial, mark: Any) -> bool:
-    if isinstance(mark, dict):
-        return trial.call.error is not None and trial.call.error.name == mark["raises"]
-    return close(trial.call.value, mark, FINGERPRINT_TOLERANCE)
+def _matches(trial: Trial, listed: Any) -> bool:
+    if isinstance(listed, dict):
+        return trial.call.error is not None and trial.call.error.name == listed["raises"]
+    return close(trial.call.value, listed, FINGERPRINT_TOLERANCE)
 
 
 def _same_on_every_example(exercise: Exercise, examples: Sequence[Trial]) -> Mistake | None:
@@ -125,20 +125,20 @@ def _same_on_every_example(exercise: Exercise, examples: Sequence[Trial]) -> Mis
     return None
 
 
-def _same_telling_values(
+def _same_distinctive_values(
     exercise: Exercise, examples: Sequence[Trial], indices: Sequence[int]
 ) -> Mistake | None:
-    """The mistake that alone gives the same on these examples, if one of them is telling."""
+    """The mistake that alone gives the same on these examples, if one of them is distinctive."""
     found = {
         exercise.mistake(id)
-        for id, marks in exercise.fingerprints.items()
-        if all(_matches(examples[index], marks[index]) for index in indices)
+        for id, fingerprint in exercise.fingerprints.items()
+        if all(_matches(examples[index], fingerprint[index]) for index in indices)
     }
-    is_telling = any(_is_telling(examples[index]) for index in indices)
-    return found.pop() if is_telling and len(found) == 1 else None
+    is_distinctive = any(_is_distinctive(examples[index]) for index in indices)
+    return found.pop() if is_distinctive and len(found) == 1 else None
 
 
-def _is_telling(trial: Trial) -> bool:
+def _is_distinctive(trial: Trial) -> bool:
     """Whether a trial gave a wrong value that is no round number."""
     numbers = (leaf for leaf in leaves(trial.call.value) if isinstance(leaf, float))
     return not trial.passed and any(number % 0.5 for number in numbers)
@@ -163,7 +163,7 @@ def _cause_of_crash(exercise: Exercise, reading: Reading, error: Failure | None)
     return next(map(exercise.mistake, causes), None)
 
 
-def _unsteady_value(
+def _cause_on_retry(
     candidate: Candidate, failed: Trial, examples: Sequence[Trial]
 ) -> Mistake | None:
     """Try the failed example again: as it was, and with 1.0 for 1 in its lists."""
@@ -180,7 +180,7 @@ def _unsteady_value(
     return None
 
 
-def _odd_value(exercise: Exercise, failed: Trial, examples: Sequence[Trial]) -> Mistake | None:
+def _cause_in_value(exercise: Exercise, failed: Trial, examples: Sequence[Trial]) -> Mistake | None:
     value, expected = failed.call.value, failed.expected
     if not alike(value, expected):
         return exercise.mistake("wrong-shape")

@@ -145,10 +145,10 @@ def _replaced(node: Any, route: Route, new: Any) -> Any:
     step = route[0]
     if isinstance(step, int):
         return [*node[:step], _replaced(node[step], route[1:], new), *node[step + 1 :]]
-    return _with_fields(node, **{step: _replaced(getattr(node, step), route[1:], new)})
+    return _with(node, **{step: _replaced(getattr(node, step), route[1:], new)})
 
 
-def _with_fields(node: Any, **fields: Any) -> Any:
+def _with(node: Any, **fields: Any) -> Any:
     changed = node.__class__.__new__(node.__class__)
     vars(changed).update(vars(node), **fields)
     return changed
@@ -236,7 +236,7 @@ def _changes(
     if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.value:
         read = [name for name in variables if any(n.id == name for n in _names(node.value))]
         for pair in combinations(read, 2):
-            yield "name", 2, _with_fields(node, value=_swapped(node.value, *pair))
+            yield "name", 2, _with(node, value=_swapped(node.value, *pair))
     match node:
         case ast.Name(id=id) if observed.expressions.get(node) != {"callable"} or id in variables:
             types = observed.variables.get(id)
@@ -245,11 +245,7 @@ def _changes(
                 cost = 2 if is_alike else 5 if observed.is_complete else 3
                 cost -= name in unused or id not in variables or types == {"integer"}
                 is_target = isinstance(node.ctx, ast.Store)
-                yield (
-                    "update" if is_target else "name",
-                    cost + is_target,
-                    _with_fields(node, id=name),
-                )
+                yield "update" if is_target else "name", cost + is_target, _with(node, id=name)
             if is_value(node) and observed.fits(types, "X"):
                 yield from (("name", 2 + number, ast.Constant(number)) for number in (0, 1))
         case ast.Constant(value=bool(value)):
@@ -268,32 +264,25 @@ def _changes(
                 for new in (new for new in others if not isinstance(old, new)):
                     yield "comparison", 1, _replaced(node, ("ops", index), new())
             if len(ops) == 2:
-                yield "comparison", 1, _with_fields(node, ops=[ast.Lt(), ast.Lt()])
-                yield "comparison", 1, _with_fields(node, ops=[ast.LtE(), ast.LtE()])
+                yield "comparison", 1, _with(node, ops=[ast.Lt(), ast.Lt()])
+                yield "comparison", 1, _with(node, ops=[ast.LtE(), ast.LtE()])
         case ast.Call(args=args, keywords=keywords):
-            yield from (("order", 1, _with_fields(node, args=new)) for new in _reorderings(args))
+            yield from (("order", 1, _with(node, args=new)) for new in _reorderings(args))
             for index in range(len(keywords)):
-                yield (
-                    "option",
-                    1,
-                    _with_fields(node, keywords=keywords[:index] + keywords[index + 1 :]),
-                )
+                yield "option", 1, _with(node, keywords=keywords[:index] + keywords[index + 1 :])
             if isinstance(node.func, ast.Attribute) and not keywords:
                 for axis in (0, 1):
-                    yield (
-                        "option",
-                        2,
-                        _with_fields(node, keywords=[ast.keyword("axis", ast.Constant(axis))]),
-                    )
+                    keyword = ast.keyword("axis", ast.Constant(axis))
+                    yield "option", 2, _with(node, keywords=[keyword])
             for index, name in product(range(len(args) + 1), variables):
                 if not observed.is_complete and node not in observed.expressions:
                     more = [*args[:index], ast.Name(name, ast.Load()), *args[index:]]
-                    yield "missing", 3 - (name in unused), _with_fields(node, args=more)
+                    yield "missing", 3 - (name in unused), _with(node, args=more)
         case ast.Tuple(elts=items) | ast.List(elts=items):
-            yield from (("order", 1, _with_fields(node, elts=new)) for new in _reorderings(items))
+            yield from (("order", 1, _with(node, elts=new)) for new in _reorderings(items))
         case ast.ListComp(elt=ast.ListComp() as inner):
-            swapped = _with_fields(inner, generators=node.generators)
-            yield "order", 1, _with_fields(node, elt=swapped, generators=inner.generators)
+            swapped = _with(inner, generators=node.generators)
+            yield "order", 1, _with(node, elt=swapped, generators=inner.generators)
         case ast.Expr(value=value) if not isinstance(value, ast.Constant):
             yield "return", 2, ast.Return(value)
             for name in variables:
@@ -301,9 +290,9 @@ def _changes(
         case ast.Break():
             yield "condition", 1, ast.Continue()
         case ast.If(body=body, orelse=orelse):
-            yield "condition", 2, _with_fields(node, test=ast.Constant(True))
+            yield "condition", 2, _with(node, test=ast.Constant(True))
             if orelse:
-                yield "condition", 2, _with_fields(node, body=orelse, orelse=body)
+                yield "condition", 2, _with(node, body=orelse, orelse=body)
 
 
 def _swapped(node: ast.expr, first: str, second: str) -> ast.expr:
@@ -333,27 +322,23 @@ def _moves(block: list[Any]) -> Iterator[tuple[str, int, int, list[Any]]]:
             yield "position", 2, this.lineno, moved
             yield "position", 2, other.lineno, [*before, other, this, *_without(after, later)]
             if isinstance(other, ast.For | ast.While):
-                inside = _with_fields(other, body=[this, *other.body])
+                inside = _with(other, body=[this, *other.body])
                 yield "position", 1, this.lineno, before + _replaced(after, (later,), inside)
         if not isinstance(this, ast.For | ast.While | ast.If):
             continue
         field = "orelse" if this.orelse else "body"
         inner = getattr(this, field)
         for kept in range(not this.orelse, len(inner)):
-            shorter = _with_fields(this, **{field: inner[:kept]})
+            shorter = _with(this, **{field: inner[:kept]})
             yield "indentation", 1, inner[kept].lineno, [*before, shorter, *inner[kept:], *after]
         for taken in range(1, len(after) + 1):
-            longer = _with_fields(this, **{field: inner + after[:taken]})
+            longer = _with(this, **{field: inner + after[:taken]})
             yield "indentation", 1, after[0].lineno, [*before, longer, *after[taken:]]
         if after and isinstance(this, ast.If) and not this.orelse:
-            yield (
-                "condition",
-                2,
-                after[0].lineno,
-                [*before, _with_fields(this, orelse=after[:1]), *after[1:]],
-            )
+            with_else = _with(this, orelse=after[:1])
+            yield "condition", 2, after[0].lineno, [*before, with_else, *after[1:]]
         for position, early in enumerate(this.body if len(this.body) > 1 else []):
-            rest = _with_fields(this, body=_without(this.body, position))
+            rest = _with(this, body=_without(this.body, position))
             yield "position", 1, early.lineno, [*before, early, rest, *after]
 
 

@@ -8,11 +8,11 @@ from html import escape
 from typing import Any
 
 from svmlib.checks.answers import Answer, Notebook
-from svmlib.checks.calling import is_grading
+from svmlib.checks.calling import Call, is_grading
 from svmlib.checks.catalogue import Exercise, exercises, lesson_name
 from svmlib.checks.reading import Namespace
-from svmlib.checks.trials import Candidate, Trial
-from svmlib.checks.values import show
+from svmlib.checks.trials import Candidate
+from svmlib.checks.values import show, show_both
 from svmlib.checks.wording import wrapped
 
 _asked: Counter[str] = Counter()
@@ -67,29 +67,28 @@ def _worked_example(exercise: Exercise, namespace: Namespace) -> Hint:
     trials = candidate.on_cases(candidate.examples())
     failing = [index for index, trial in enumerate(trials) if not trial.passed]
     index = failing[-1 if trials[-1].call.was_stopped else 0] if failing else 0
-    example, yours = exercise.examples[index], _outcome(trials[index]) if trials else None
+    example, trial = exercise.examples[index], trials[index] if trials else None
+    value = trial.call.value if trial else None
+    returned, expected = (
+        show_both(value, example.expected) if failing else (show(value), show(example.expected))
+    )
     working = [
         f"{exercise.name}({example.call})",
         *(f"  {line}" for line in (exercise.worked[index] if exercise.worked else ())),
-        f"expected {show(example.expected, _digits(trials[index]) if trials else 6)}",
+        f"expected {expected}",
     ]
-    if yours is None:
+    if not trial or not (outcome := _outcome(trial.call, returned)):
         return Hint("Here is the first example, worked through.", working)
     if not failing:
-        return Hint("Your function passes every example. Here is the first.", [*working, yours])
+        return Hint("Your function passes every example. Here is the first.", [*working, outcome])
     text = "Your function fails this example. Print its steps, and find the first that differs."
-    return Hint(text, [*working, yours])
+    return Hint(text, [*working, outcome])
 
 
-def _digits(trial: Trial) -> int:
-    return 12 if not trial.passed and show(trial.call.value) == show(trial.expected) else 6
-
-
-def _outcome(trial: Trial) -> str | None:
+def _outcome(call: Call, returned: str) -> str | None:
     """What the student's function did, unless it is still blank."""
-    call = trial.call
     if call.error is None:
-        value = f"returned {show(call.value, _digits(trial))}"
+        value = f"returned {returned}"
         if call.borrowed:
             return f"{value}, but {call.borrowed} did the work"
         return value if call.changed is None else f"{value}, but changed its input"

@@ -4,7 +4,7 @@ A model stays `beside` the student's code. Seeds, held-out labels and pass marks
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
 from typing import Any
@@ -20,10 +20,9 @@ from sklearn.svm import SVC, LinearSVC, NuSVC
 from svmlib import estimators
 from svmlib.arrays import Labels, Points
 from svmlib.checks.answers import beside
+from svmlib.checks.calling import Function
 from svmlib.checks.results import Flaw
 from svmlib.checks.values import shorten
-
-Function = Callable[..., Any]
 
 TRAINING_ROWS = 200
 PASS_MARK = 0.8  # Scaled models reach about 0.95, and unscaled ones about 0.5.
@@ -55,12 +54,10 @@ def predictions(model: BaseEstimator, table: Points, training_labels: Labels) ->
     return np.asarray(fitted.predict(table[TRAINING_ROWS:]))
 
 
-def quality(model: Any, table: Points, labels: Labels) -> float:
+def balanced_accuracy(model: Any, table: Points, labels: Labels) -> float:
     """The mean recall of the two classes, on the rows that were held out."""
-    predicted, truth = (
-        beside(model, predictions, table, labels[:TRAINING_ROWS]),
-        labels[TRAINING_ROWS:],
-    )
+    predicted = beside(model, predictions, table, labels[:TRAINING_ROWS])
+    truth = labels[TRAINING_ROWS:]
     return float(np.mean([np.mean(predicted[truth == label] == label) for label in (-1, 1)]))
 
 
@@ -84,11 +81,11 @@ def has_only_classifiers(model: BaseEstimator) -> bool:
     return all(map(is_classifier, parts(model)))
 
 
-def has_learnt(part: BaseEstimator) -> bool:
+def is_fitted(part: BaseEstimator) -> bool:
     return any(name.endswith("_") and not name.startswith("_") for name in vars(part))
 
 
-def require_fresh_svm(model: Any) -> None:
+def require_unfitted_svm(model: Any) -> None:
     """An SVM classifier, alone or with other steps, of which no part has seen any data."""
     if not isinstance(model, BaseEstimator):
         raise Flaw("not-a-model", f"It returned {shorten(repr(model))}.")
@@ -98,9 +95,9 @@ def require_fresh_svm(model: Any) -> None:
             raise Flaw("class-for-step", f"One step is the class {classes[0].__name__}.")
         if any(map(is_svm, steps[:-1])):
             raise Flaw("wrong-order", "The SVM is not the last step.")
-    if learnt := [part for part in parts(model) if has_learnt(part)]:
-        mistake = "already-fitted" if any(map(is_classifier, learnt)) else "scaler-fitted"
-        raise Flaw(mistake, f"Its {type(learnt[-1]).__name__} has already seen data.")
+    if fitted := [part for part in parts(model) if is_fitted(part)]:
+        mistake = "already-fitted" if any(map(is_classifier, fitted)) else "scaler-fitted"
+        raise Flaw(mistake, f"Its {type(fitted[-1]).__name__} has already seen data.")
     if not any(map(is_svm, parts(model))):
         raise Flaw("no-svm", f"It returned {shorten(' '.join(repr(model).split()))}.")
 
@@ -108,14 +105,14 @@ def require_fresh_svm(model: Any) -> None:
 def require_accuracy(model: BaseEstimator, seed: int, pass_mark: float) -> None:
     """A pass in other units. On a failure, standardised columns show if units were the cause."""
     table, labels = in_other_units(seed)
-    if (reached := quality(model, table, labels)) >= pass_mark:
+    if (reached := balanced_accuracy(model, table, labels)) >= pass_mark:
         # The table is public. A model that looks rows up is right even if taught the opposite.
         opposite = np.concatenate([-labels[:TRAINING_ROWS], labels[TRAINING_ROWS:]])
-        if quality(model, table, opposite) >= pass_mark:
+        if balanced_accuracy(model, table, opposite) >= pass_mark:
             raise Flaw("already-fitted", "Its predictions do not depend on the training labels.")
         return
     seen = f"Its balanced accuracy is {reached:.0%}; it needs {pass_mark:.0%}."
-    helped = quality(model, (table - table.mean(axis=0)) / table.std(axis=0), labels)
+    helped = balanced_accuracy(model, (table - table.mean(axis=0)) / table.std(axis=0), labels)
     if helped < max(pass_mark, reached + 0.1):
         raise Flaw("badly-tuned", seen)
     mistake = "no-scaler" if beside(model, has_only_classifiers) else "wrong-scaler"
@@ -124,7 +121,7 @@ def require_accuracy(model: BaseEstimator, seed: int, pass_mark: float) -> None:
 
 def judge_model(build: Function, seeds: Sequence[int] = (0,), pass_mark: float = PASS_MARK) -> None:
     model = build()
-    beside(model, require_fresh_svm)
+    beside(model, require_unfitted_svm)
     for seed in seeds:
         require_accuracy(model, seed, pass_mark)
 
@@ -172,10 +169,10 @@ def last_candidate(
 ) -> BaseEstimator:
     """The model with the last C and γ. Raises `Flaw` unless the search is as asked."""
     asked = f"With Cs={list(Cs)}, gammas={list(gammas)} and folds={folds}, it"
-    require_fresh_svm(search)
+    require_unfitted_svm(search)
     if not isinstance(search, GridSearchCV):
-        buried = any(isinstance(part, GridSearchCV) for part in parts(search))
-        mistake = "scaler-outside" if buried else "no-search"
+        is_nested = any(isinstance(part, GridSearchCV) for part in parts(search))
+        mistake = "scaler-outside" if is_nested else "no-search"
         raise Flaw(mistake, f"It returned a {type(search).__name__}.")
     by_setting = {}
     for model in candidates(search):

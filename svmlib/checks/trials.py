@@ -1,4 +1,4 @@
-"""A function put to the test: on the visible examples, on hidden cases, or before a judge."""
+"""Runs a student's function on the visible examples, on hidden cases, or through a judge."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

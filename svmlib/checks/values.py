@@ -77,5 +77,11 @@ def show(value: Any, digits: int = 6) -> str:
     return shorten(text)
 
 
+def show_both(value: Any, expected: Any) -> tuple[str, str]:
+    """Two unequal values, with more digits if they would look the same."""
+    digits = 12 if show(value) == show(expected) else 6
+    return show(value, digits), show(expected, digits)
+
+
 def shorten(text: str) -> str:
     return text if len(text) <= LONGEST_SHOWN else text[:LONGEST_SHOWN] + " ..."

@@ -11,7 +11,7 @@ from svmlib.checks.edits import kinds
 from svmlib.checks.localisation import Location
 from svmlib.checks.results import Mistake, Result
 from svmlib.checks.trials import Trial
-from svmlib.checks.values import shorten, show
+from svmlib.checks.values import shorten, show_both
 
 WIDTH = 72  # JupyterLab breaks a longer line in the middle of a word, in a narrow window.
 
@@ -93,8 +93,7 @@ def visible_failure(name: str, example: Example | None, trial: Trial) -> Iterato
     elif example and call.changed is not None:
         yield f"{subject} changed the list {list(example.arguments())[call.changed]}."
     elif not call.borrowed:
-        digits = 12 if show(call.value) == show(trial.expected) else 6
-        value, expected = show(call.value, digits), show(trial.expected, digits)
+        value, expected = show_both(call.value, trial.expected)
         sentence = f"{subject} returned {value}; expected {expected}."
         if len(sentence) <= WIDTH - 2:
             yield sentence

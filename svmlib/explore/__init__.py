@@ -3,8 +3,7 @@
 An explorer's arguments are the starting positions of its controls.
 """
 
-from importlib import import_module
-from typing import Any
+import lazy_loader
 
 # A module is imported when one of its explorers is first used, so a lesson loads only its own.
 MODULES = {
@@ -37,14 +36,5 @@ MODULES = {
     "assignments.ps8": ("your_pipeline",),
     "challenges.ps8": ("your_sigmoid", "your_one_class"),
 }
-HOME = {name: module for module, names in MODULES.items() for name in names}
 
-
-def __getattr__(name: str) -> Any:
-    if name not in HOME:
-        raise AttributeError(f"There is no explorer called {name!r}.")
-    return getattr(import_module(f"{__name__}.{HOME[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return sorted(HOME)
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submod_attrs=MODULES)

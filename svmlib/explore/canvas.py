@@ -15,17 +15,17 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from svmlib.plots.style import DPI, drawn_on, dress, labelled, legend
+from svmlib.plots.style import DPI, drawn_on, labelled, legend, style_axes
 
-SHARPNESS = 1.5  # Pixels drawn for each pixel of the page.
+PIXEL_RATIO = 1.5  # Pixels drawn for each pixel of the page.
 LEFT, RIGHT, TOP, BOTTOM, GAP = 62, 20, 42, 46, 68
-KEPT_BACKGROUNDS = 3
+MAX_BACKGROUNDS = 3
 
 # Jupyter may run a cell and a widget's callback in two threads, and Matplotlib's fonts are shared.
-DRAWING = RLock()
+DRAWING_LOCK = RLock()
 
 
-def look_of(ax: Axes) -> Hashable:
+def background_key(ax: Axes) -> Hashable:
     """All that the background of one panel depends on."""
     return ax.axis(), ax.axison, ax.get_aspect(), ax.get_xlabel(), ax.get_ylabel(), ax.get_title()
 
@@ -35,7 +35,7 @@ class Canvas:
 
     def __init__(self, size: tuple[int, int], widths: Sequence[float]) -> None:
         width, height = size
-        self.figure = Figure((width / DPI, height / DPI), dpi=DPI * SHARPNESS, facecolor="white")
+        self.figure = Figure((width / DPI, height / DPI), dpi=DPI * PIXEL_RATIO, facecolor="white")
         self.agg = FigureCanvasAgg(self.figure)
         panel = (width - LEFT - RIGHT - GAP * (len(widths) - 1)) / len(widths)
         title = 10 if len(widths) > 1 else 0
@@ -49,7 +49,7 @@ class Canvas:
         }
         self.axes = list(self.figure.subplots(1, len(widths), squeeze=False, gridspec_kw=layout)[0])
         for ax in self.axes:
-            dress(ax)
+            style_axes(ax)
         self._kept: set[Artist] = set()
         self._backgrounds: dict[Hashable, Any] = {}
 
@@ -57,25 +57,25 @@ class Canvas:
         """Make all that has been drawn so far a part of the background."""
         self._kept = set(drawn_on(self.axes))
 
-    def _passing(self) -> list[Artist]:
+    def _foreground(self) -> list[Artist]:
         return [artist for artist in drawn_on(self.axes) if artist not in self._kept]
 
     def clear(self) -> None:
-        for artist in self._passing():
+        for artist in self._foreground():
             artist.remove()
         for ax in self.axes:
             ax.containers.clear()
 
     def paint(self) -> None:
         """Turn what has been drawn on the axes into pixels."""
-        drawing = self._passing()
+        drawing = self._foreground()
         entries = labelled(drawn_on(self.axes))
-        look = (*entries, *map(look_of, self.axes))
-        if look not in self._backgrounds:
-            if len(self._backgrounds) == KEPT_BACKGROUNDS:
+        key = (*entries, *map(background_key, self.axes))
+        if key not in self._backgrounds:
+            if len(self._backgrounds) == MAX_BACKGROUNDS:
                 self._backgrounds.popitem()
-            self._backgrounds[look] = self._paint_background(drawing, entries)
-        self.agg.restore_region(self._backgrounds[look])
+            self._backgrounds[key] = self._paint_background(drawing, entries)
+        self.agg.restore_region(self._backgrounds[key])
         for ax in self.axes:
             ax.apply_aspect()
         renderer = self.agg.get_renderer()

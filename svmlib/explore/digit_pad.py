@@ -11,25 +11,24 @@ from sklearn.datasets import load_digits
 from sklearn.model_selection import train_test_split
 
 from svmlib import DataError, plots
-from svmlib.arrays import Labels, Points, Vector
+from svmlib.arrays import Points, Vector
 from svmlib.explore import controls
 from svmlib.explore.pointer import PointerEvent, mark_surface
+from svmlib.explore.samples import Data
 from svmlib.plots.style import GREEN, GREY, INK, tint
 
-Digits = tuple[Points, Labels]
-
 SAMPLES = 70  # Every digit has at least this many among those held out.
-MOST_MOVES = 1000
+MAX_MOVES = 1000
 PEN_DOTS = 160
 # The data's digits were scanned at 32 × 32. They fill that height, and have about this much ink.
 SCAN = np.stack(np.meshgrid(np.arange(32), np.arange(32)[::-1]), axis=-1).reshape(-1, 2) - 15.5
-HEIGHT, WIDEST, INKED = 26, 16, 310
+HEIGHT, MAX_WIDTH, INKED_PIXELS = 26, 16, 310
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 SQUARES = np.array([SQUARE + (column, 7 - row) for row in range(8) for column in range(8)]) / 8
 
 
 @cache
-def digits() -> tuple[Digits, Digits]:
+def digits() -> tuple[Data, Data]:
     """The training digits and the held-out ones, split as in lesson 6. Pixels run from 0 to 1."""
     pixels, labels = load_digits(return_X_y=True)
     train, held_out = train_test_split(
@@ -38,7 +37,7 @@ def digits() -> tuple[Digits, Digits]:
     return (pixels[train] / 16, labels[train]), (pixels[held_out] / 16, labels[held_out])
 
 
-def along(strokes: list[list[Vector]]) -> Points:
+def pen_dots(strokes: list[list[Vector]]) -> Points:
     """Evenly spaced dots along the strokes of a pen."""
     paths = [np.array(stroke) @ (1, 1j) for stroke in strokes]
     travelled = [np.cumsum(abs(np.diff(path, prepend=path[0]))) for path in paths]
@@ -54,12 +53,12 @@ def along(strokes: list[list[Vector]]) -> Points:
 
 def scan(strokes: list[list[Vector]]) -> Vector:
     """Centre, resize and thicken a drawing to look like the data, then shrink it to 8 × 8."""
-    dots = along(strokes)
+    dots = pen_dots(strokes)
     width, height = np.ptp(dots, axis=0).clip(1e-3)
     dots = dots - (dots[:, 0].mean(), dots[:, 1].min() + height / 2)
-    dots *= min(1.2 * HEIGHT / height, WIDEST / width), HEIGHT / height
+    dots *= min(1.2 * HEIGHT / height, MAX_WIDTH / width), HEIGHT / height
     to_pen = np.min((dots**2).sum(axis=1) - 2 * SCAN @ dots.T, axis=1) + (SCAN**2).sum(axis=1)
-    inked = to_pen <= np.sort(to_pen)[INKED]
+    inked = to_pen <= np.sort(to_pen)[INKED_PIXELS]
     return np.ravel(inked.reshape(8, 4, 8, 4).mean(axis=(1, 3)))
 
 
@@ -95,11 +94,10 @@ class DigitPad:
     def on_mouse(self, event: PointerEvent) -> None:
         if event.action == "remove":
             self.wipe()
-        elif event.panel == 0:
-            if self._position() != self.replaces:
-                self.wipe()
-            if sum(map(len, self.strokes)) >= MOST_MOVES:
-                return
+            return
+        if self._position() != self.replaces:
+            self.wipe()
+        if sum(map(len, self.strokes)) < MAX_MOVES:
             if event.action == "press" or not self.strokes:
                 self.strokes.append([])
             self.strokes[-1].append(event.at)

@@ -10,7 +10,7 @@ from svmlib.arrays import Points
 from svmlib.explore import controls
 from svmlib.explore.pointer import PointerEvent
 
-MOST_POINTS = 300
+MAX_POINTS = 300
 STUDENTS = {"● passed": 1.0, "▲ failed": -1.0}
 SIGNED = {"● +1": 1.0, "▲ −1": -1.0}
 DELETE = "delete"
@@ -43,7 +43,7 @@ class PointEditor:
 
         tools = {**adds, "✕ delete": DELETE}
         self.tool = controls.switch("Add", next(iter(tools.values())), tools)
-        self.chosen = widgets.BoundedIntText(len(self.points), min=1, max=MOST_POINTS)
+        self.chosen = widgets.BoundedIntText(len(self.points), min=1, max=MAX_POINTS)
         self.chosen.description = "Point no."
         self.boxes = [widgets.FloatText(description=name, step=0.1) for name in axis_names]
         self.chosen.observe(lambda _: self._fill_boxes(), "value")
@@ -107,7 +107,7 @@ class PointEditor:
 
     def _click(self, at: ArrayLike) -> int | None:
         """Add a point of the chosen kind, if there is room, and return its index."""
-        if len(self.points) >= MOST_POINTS:
+        if len(self.points) >= MAX_POINTS:
             return None
         chosen = self.tool.value
         self.add(at, next(iter(self.adds.values())) if chosen == DELETE else chosen)

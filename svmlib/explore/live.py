@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController
 
 from svmlib import DataError, NotConverged, NotSeparable, plots
 from svmlib.explore import fields
-from svmlib.explore.canvas import DRAWING, Canvas
+from svmlib.explore.canvas import DRAWING_LOCK, Canvas
 from svmlib.explore.controls import button
 from svmlib.explore.editor import TIP, PointEditor
 from svmlib.explore.pointer import PointerEvent, locate, mark_handles, targets
@@ -23,7 +23,7 @@ from svmlib.explore.view import LiveView
 from svmlib.frontend.pictures import STILL_FOLLOWS, WIDGET
 from svmlib.plots.style import GREEN
 
-NO_STREET = "No street fits between the two classes, so there is no hard margin."
+NO_HARD_MARGIN = "No street fits between the two classes, so there is no hard margin."
 
 thread_pools = cache(ThreadpoolController)
 
@@ -81,7 +81,7 @@ class Explorer(widgets.VBox):
         self.pointer_panels = list(pointer_panels or range(len(panels) if on_mouse else 1))
         self.canvas = Canvas(size, panels)
         if backdrop:
-            with DRAWING:
+            with DRAWING_LOCK:
                 backdrop(*self.canvas.axes)
             self.canvas.keep()
         self.is_drawn = False  # Whether the canvas shows the controls' present values.
@@ -128,22 +128,22 @@ class Explorer(widgets.VBox):
 
     def redraw(self) -> None:
         """Show the picture afresh, since something that `draw` reads has changed."""
-        with DRAWING:
-            self.view.outdate()
+        with DRAWING_LOCK:
+            self.view.invalidate()
             self.view.show()
 
     def frame(self, **values: Any) -> Frame:
         """The frame for these values, and the present values of the other controls. None moves."""
         values = {name: control.value for name, control in self.controls.items()} | values
         # Matrices here are small, and waking BLAS's threads costs more than they save.
-        with DRAWING, thread_pools().limit(limits=1, user_api="blas"):
+        with DRAWING_LOCK, thread_pools().limit(limits=1, user_api="blas"):
             self.is_drawn = False
             self.canvas.clear()
             started = time.thread_time()
             try:
                 readout = self.draw(*self.canvas.axes, **values)
             except NotSeparable:  # Its own message speaks of C, which the reader may not have met.
-                readout = Readout(sentence=NO_STREET)
+                readout = Readout(sentence=NO_HARD_MARGIN)
             except (DataError, NotConverged) as problem:
                 readout = Readout(sentence=str(problem))
             seconds = time.thread_time() - started
@@ -198,7 +198,7 @@ class Explorer(widgets.VBox):
             self._display_still(update=True)
 
     def _display_still(self, update: bool) -> None:
-        with DRAWING:
+        with DRAWING_LOCK:
             if not self.is_drawn:
                 self.refresh()
             png, self._still_of = self.canvas.png(), self.shown.fingerprint()

@@ -12,16 +12,13 @@ DEGREES_PER_UNIT = 50
 class Orbit:
     """Give the explorer `sliders` among its controls, and `on_mouse`."""
 
-    def __init__(self, turn: float, tilt: float, panel: int = 0) -> None:
+    def __init__(self, turn: float, tilt: float) -> None:
         self.turn = controls.slider("Turn", turn, -180, 180, STEP)
         self.tilt = controls.slider("Tilt", tilt, 0, 90, STEP)
         self.sliders = {"turn": self.turn, "tilt": self.tilt}
-        self.panel = panel
         self._grabbed_at, self._angles = np.zeros(2), np.array([turn, tilt])
 
     def on_mouse(self, event: PointerEvent) -> None:
-        if event.panel != self.panel:
-            return
         if event.action != "drag":
             self._grabbed_at, self._angles = event.at, np.array([self.turn.value, self.tilt.value])
         turn, tilt = self._angles + DEGREES_PER_UNIT * (event.at - self._grabbed_at) * (1, -1)

@@ -20,14 +20,13 @@ from svmlib.explore.samples import columns_left_out, mean_and_spread, sample_of
 from svmlib.explore.scores import ON_BOUNDARY
 from svmlib.explore.tables import LabelledTable, read_table
 from svmlib.multiclass import count_votes, duel
-from svmlib.plots.field import Contours
+from svmlib.plots.contours import Contours
 from svmlib.plots.style import CLASS_COLOURS, GREY, tint
 
 MAX_TRAINING = 600
 MAX_STEPS = 100_000  # of SMO with two classes; with more, each machine is smaller and gets fewer
 MAX_KERNEL_VALUE = 1e30  # LIBSVM keeps kernel values in single precision.
 GRID_STEPS = 80
-KERNELS = {"linear": "linear", "polynomial": "polynomial", "RBF": "rbf"}
 STOPPED_EARLY = "The solver stopped early, so this is not the best model. "
 
 
@@ -132,16 +131,13 @@ def playground(
         "x": column_menu("Across", table, x),
         "y": column_menu("Up", table, y),
         "scaled": controls.switch("Scaler", scaled, {"off": False, "on": True}),
-        "kernel": controls.switch("Kernel", kernel, KERNELS),
+        "kernel": controls.kernel_switch(kernel),
         "C": controls.log_slider("C", C, 0.001, 1000),
         "gamma": controls.log_slider("γ", gamma, 1e-9, 1000),
         "degree": controls.slider("Degree", degree, 1, 6),
     }
-    for name, users in (("gamma", ("polynomial", "rbf")), ("degree", ("polynomial",))):
-        shown = {each: "visible" if each in users else "hidden" for each in KERNELS.values()}
-        widgets.dlink(
-            (settings["kernel"], "value"), (settings[name].layout, "visibility"), shown.get
-        )
+    controls.show_only(settings["gamma"], settings["kernel"], "polynomial", "rbf")
+    controls.show_only(settings["degree"], settings["kernel"], "polynomial")
     return Explorer(
         draw,
         settings,

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from svmlib import plots
 from svmlib.arrays import Points, Vector
-from svmlib.explore.canvas import SHARPNESS, Canvas
+from svmlib.explore.canvas import PIXEL_RATIO, Canvas
 
 REACH = 13  # How near, in pixels of the picture, a mouse must come to grab a point.
 
@@ -33,7 +33,7 @@ class PointerEvent:
             return None
         to_pixels = self.ax.transData.transform
         gaps = np.hypot(*(to_pixels(points) - to_pixels(self.at)).T)
-        return int(gaps.argmin()) if gaps.min() <= self.reach * SHARPNESS else None
+        return int(gaps.argmin()) if gaps.min() <= self.reach * PIXEL_RATIO else None
 
 
 def mark_handles(ax: Axes, points: ArrayLike) -> None:

@@ -19,7 +19,7 @@ MIN_ROWS_TO_SPLIT = 20
 MAX_VALIDATION = 1000
 MAX_EXAMPLE_ROWS = 250  # An explorer may fit dozens of models before its first picture.
 SPREADS, MAX_MEAN = (0.1, 10), 30  # The units that suit the lessons' ranges of C and γ.
-LEGEND_LETTERS = 72
+MAX_LEGEND_LENGTH = 72
 
 
 @dataclass(frozen=True)
@@ -34,21 +34,21 @@ class Sample:
     note: str = ""
 
     def frame(self, ax: Axes, title: str = "", equal: bool = True) -> None:
-        across, upward = (plain(name, 36) for name in self.axis_names)
+        across, upward = (label_text(name, 36) for name in self.axis_names)
         plots.frame(ax, *self.window, across, upward, title=title, equal=equal)
 
 
-def plain(text: str, letters: int) -> str:
+def label_text(text: str, max_length: int) -> str:
     """The text cut to length, in a form that Matplotlib neither hides nor reads as maths."""
     text = " ".join(text.split())
-    if len(text) > letters:
-        text = f"{text[: letters // 2]}…{text[-((letters - 1) // 2) :]}"
+    if len(text) > max_length:
+        text = f"{text[: max_length // 2]}…{text[-((max_length - 1) // 2) :]}"
     return " " * text.startswith("_") + text.replace("$", r"\$")
 
 
 def legend_names(classes: Sequence[str]) -> list[str]:
     """A short name for each class, numbered if two would be the same."""
-    names = [plain(name, min(24, LEGEND_LETTERS // len(classes))) for name in classes]
+    names = [label_text(name, min(24, MAX_LEGEND_LENGTH // len(classes))) for name in classes]
     if len(set(names)) == len(names):
         return names
     return [f"{place} {name}" for place, name in enumerate(names, 1)]
@@ -150,7 +150,7 @@ def two_class_sample(points: Any, labels: Any, validate: bool) -> Sample:
     )
 
 
-def own_or(default: Sample, points: Any, labels: Any, validate: bool = True) -> Sample:
+def sample_or_default(default: Sample, points: Any, labels: Any, validate: bool = True) -> Sample:
     """A user's example if one is given, and otherwise the lesson's."""
     if points is None and labels is None:
         return default

@@ -1,4 +1,4 @@
-"""Reading scores so that a rounding error never decides which side a point is on."""
+"""Predictions from scores, with a tolerance for rounding errors."""
 
 import numpy as np
 

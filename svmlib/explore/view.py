@@ -18,7 +18,7 @@ from traitlets import Dict
 
 from svmlib import frontend
 from svmlib.explore import fields
-from svmlib.explore.canvas import DRAWING
+from svmlib.explore.canvas import DRAWING_LOCK
 from svmlib.frontend.pictures import DARK_THEME
 from svmlib.time_limit import OutOfTime, run_within
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from svmlib.explore.live import Explorer, Frame
 
 PAUSE_SECONDS = 0.002  # Between two frames, for the kernel to read any waiting event.
-REST_SECONDS = 0.4  # After so long without an event, the saved picture is brought up to date.
+IDLE_SECONDS = 0.4  # After so long without an event, the saved picture is brought up to date.
 MAX_AHEAD_SECONDS = 0.3  # A `draw` that takes more processor time is not called ahead.
 GIVE_UP_SECONDS = 3.0
 
@@ -69,13 +69,13 @@ class LiveView(anywidget.AnyWidget):
             }
         )
         self.version = self._answered = self._turn = 0
-        self._owes_frame = False
-        self._is_predictable = self._is_quick = True
+        self._is_frame_due = False
+        self._is_deterministic = self._is_quick = True
         self._asked: deque[list[str]] = deque()
         self._sent: dict[str, int] = {}
         self.on_msg(lambda _widget, message, _buffers: self.receive(message))
 
-    def outdate(self) -> None:
+    def invalidate(self) -> None:
         """Make every frame that the browser holds useless."""
         self.version += 1
         self._asked.clear()
@@ -83,7 +83,7 @@ class LiveView(anywidget.AnyWidget):
 
     def show(self) -> None:
         """Draw the current frame and send it. The events are answered even if `draw` fails."""
-        self._owes_frame = False
+        self._is_frame_due = False
         try:
             drawn = self.explorer.refresh()
         except Exception as error:
@@ -94,7 +94,7 @@ class LiveView(anywidget.AnyWidget):
         self._schedule()
 
     def receive(self, message: dict[str, Any]) -> None:
-        with DRAWING:
+        with DRAWING_LOCK:
             if "ahead" in message:
                 if message["version"] == self.version:
                     self._asked.extend(message["ahead"])
@@ -106,15 +106,15 @@ class LiveView(anywidget.AnyWidget):
                         self._apply(event)
             finally:
                 self._answered = message["batch"]
-                self._owes_frame = message["has"] != self._current_id()
-                if not self._owes_frame:
+                self._is_frame_due = message["has"] != self._current_id()
+                if not self._is_frame_due:
                     self._publish(None)
                 self._schedule()
 
     def _apply(self, event: dict[str, Any]) -> None:
         control = self.fields[event["field"]] if "field" in event else None
         if control not in self.stepped.values():
-            self.outdate()
+            self.invalidate()
         if control is None:
             self.explorer.point(**event)
         else:
@@ -144,15 +144,15 @@ class LiveView(anywidget.AnyWidget):
     def _schedule(self) -> None:
         """Do the most urgent job soon, after any events that are queued behind this one."""
         self._turn += 1
-        if self._owes_frame:
+        if self._is_frame_due:
             delay, job = PAUSE_SECONDS, self.show
         elif self._asked:
             delay, job = PAUSE_SECONDS, self._send_ahead
         else:
-            delay, job = REST_SECONDS, self._rest
+            delay, job = IDLE_SECONDS, self._on_idle
 
         def run(turn: int) -> None:
-            with DRAWING:
+            with DRAWING_LOCK:
                 if turn == self._turn:
                     job()
 
@@ -174,7 +174,7 @@ class LiveView(anywidget.AnyWidget):
         self._schedule()
 
     def _draw_ahead(self, stops: Sequence[str]) -> "Frame | None":
-        if not (self._is_quick and self._is_predictable):
+        if not (self._is_quick and self._is_deterministic):
             return None
         try:
             values = {
@@ -190,12 +190,12 @@ class LiveView(anywidget.AnyWidget):
         self._is_quick = frame.seconds < MAX_AHEAD_SECONDS
         return frame
 
-    def _rest(self) -> None:
+    def _on_idle(self) -> None:
         """Catch up with the steps that the browser took alone, and save the picture."""
         if not self.explorer.is_drawn:
             drawn = self.explorer.refresh().fingerprint()
             if self._sent.get(self._current_id(), drawn) != drawn:
-                self._is_predictable = False  # `draw` depends on more than its arguments.
-                self.outdate()
+                self._is_deterministic = False  # `draw` depends on more than its arguments.
+                self.invalidate()
                 self.show()
         self.explorer.update_still()

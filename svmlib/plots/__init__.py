@@ -1,9 +1,9 @@
 """Matplotlib drawings of points and models, in the one look that the whole course shares."""
 
-from svmlib.plots.field import field, grid, shade
+from svmlib.plots.contours import field, grid, shade
+from svmlib.plots.linear import line, street
 from svmlib.plots.marks import SIGNS, arrow, classes, cursor, dots, links, note, points, rings, tag
 from svmlib.plots.still import picture
-from svmlib.plots.street import line, street
 from svmlib.plots.style import (
     AMBER,
     BLUE,

@@ -44,7 +44,7 @@ class Space:
         self.divider = np.zeros(3), 0.0
         frame(ax, (-WINDOW, WINDOW), (-WINDOW, WINDOW), title=title)
         ax.set_axis_off()
-        self._walls()
+        self._panes()
         self._name_axes(limits, names)
 
     def project(self, points: ArrayLike) -> Points:
@@ -74,7 +74,7 @@ class Space:
         self.ax.add_artist(Polygon(corners, label=label, zorder=PLANE_LAYER, **glass))
 
     def outline(self, w: ArrayLike, b: float, **style: Any) -> None:
-        """Only the rim of a plane, as for an edge of the street."""
+        """Only the rim of a plane, as for an edge of the margin."""
         corners = self.cut(w, b)
         self.links(corners, np.roll(corners, 1, axis=0), **style)
 
@@ -108,14 +108,14 @@ class Space:
         for artist in set(drawn_on([self.ax])) - earlier:
             artist.set_zorder(artist.get_zorder() + PLANE_LAYER)
 
-    def _walls(self) -> None:
+    def _panes(self) -> None:
         """The three far faces of the box, ruled in quarters."""
         square = np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1)])
         rules = np.array([[(at, -1), (at, 1)] for at in (-0.5, 0, 0.5)])
         rules = np.concatenate([rules, rules[..., ::-1]])
         for axis, side in enumerate(np.where(self.to_camera >= 0, -1, 1)):
-            wall = np.insert(square, axis, side, axis=-1) @ self.screen
-            self.ax.add_artist(Polygon(wall, facecolor="#f7f8fa", edgecolor="#c4c9d2", zorder=0))
+            pane = np.insert(square, axis, side, axis=-1) @ self.screen
+            self.ax.add_artist(Polygon(pane, facecolor="#f7f8fa", edgecolor="#c4c9d2", zorder=0))
             strokes = np.insert(rules, axis, side, axis=-1) @ self.screen
             marks.links(self.ax, *strokes.swapaxes(0, 1), color=PALE, linewidth=0.8, zorder=0.1)
 

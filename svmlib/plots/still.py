@@ -10,7 +10,7 @@ from IPython.display import display
 from matplotlib.figure import Figure
 
 from svmlib.frontend.pictures import image_html
-from svmlib.plots.style import DPI, drawn_on, dress, labelled, legend
+from svmlib.plots.style import DPI, drawn_on, labelled, legend, style_axes
 
 
 @contextmanager
@@ -27,7 +27,7 @@ def picture(
     rows, columns = (1, panels) if isinstance(panels, int) else panels
     axes = figure.subplots(rows, columns)
     for ax in figure.axes:
-        dress(ax)
+        style_axes(ax)
     yield axes
     if entries := labelled(drawn_on(figure.axes)):
         legend(figure, entries, loc="outside upper center")

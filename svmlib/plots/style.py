@@ -29,7 +29,7 @@ def tint(colour: str, strength: float) -> tuple[float, float, float]:
     return red, green, blue
 
 
-def dress(ax: Axes) -> None:
+def style_axes(ax: Axes) -> None:
     """Give new axes the course's quiet frame, ticks and line colours."""
     ax.spines[:].set_color("#c4c9d2")
     ax.tick_params(which="both", color="#c4c9d2", labelcolor=GREY, labelsize=9)

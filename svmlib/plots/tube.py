@@ -9,8 +9,8 @@ from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
 from svmlib.arrays import Points, Vector
+from svmlib.plots.linear import EDGE
 from svmlib.plots.marks import dots, links
-from svmlib.plots.street import EDGE
 from svmlib.plots.style import BLUE, GREEN, INK, PINK, tint
 
 STEPS = 150
@@ -40,7 +40,7 @@ def draw_targets(ax: Axes, xs: ArrayLike, ys: ArrayLike, size: float = 7) -> Non
 def draw_tube_slack(
     ax: Axes, xs: ArrayLike, ys: ArrayLike, predict: Predict, epsilon: float
 ) -> Vector:
-    """A stick from each point outside the tube to its nearer edge. Returns the sticks' lengths."""
+    """Draw a line from each point outside the tube to its nearer edge. Returns their lengths."""
     x, y = np.ravel(xs), np.ravel(ys)
     middle = predict(x[:, None])
     nearest = np.clip(y, middle - epsilon, middle + epsilon)

@@ -52,7 +52,7 @@ class CardBox(widgets.VBox):
 
 
 class Card:
-    """A question as the student left it. All that it shows follows from their progress."""
+    """A question with its answer, hints and solution, all drawn from the student's progress."""
 
     def __init__(self, lesson: int, name: str, question: Question) -> None:
         self.question = question

@@ -4,8 +4,8 @@ import math
 import re
 from unicodedata import normalize
 
-LONGEST = 40
-HOW = "Type one number, such as 0.43, 3/7 or −3."
+MAX_LENGTH = 40
+HOW_TO_TYPE = "Type one number, such as 0.43, 3/7 or −3."
 
 # Phones and word processors type their own dashes and slashes.
 PLAIN = str.maketrans("−–—÷⁄∕", "---///")
@@ -26,22 +26,22 @@ class NotANumber(ValueError):
 def read_number(typed: str) -> float:
     """A decimal with a point or comma, a percentage or a square root, or one over another."""
     typed = typed.strip()
-    if len(typed) > LONGEST or RUN_TOGETHER.search(typed):
-        raise NotANumber(HOW)
+    if len(typed) > MAX_LENGTH or RUN_TOGETHER.search(typed):
+        raise NotANumber(HOW_TO_TYPE)
     top, slash, bottom = normalize("NFKC", typed).translate(PLAIN).lower().partition("/")
     divisor = read_term(bottom) if slash else 1.0
     if divisor == 0:
         raise NotANumber("That divides by zero.")
     value = read_term(top) / divisor
     if not math.isfinite(value):
-        raise NotANumber(HOW)
+        raise NotANumber(HOW_TO_TYPE)
     return value
 
 
 def read_term(text: str) -> float:
     term = TERM.fullmatch(text.strip())
     if not term:
-        raise NotANumber(HOW)
+        raise NotANumber(HOW_TO_TYPE)
     digits = term["digits"]
     if THOUSANDS.fullmatch(digits):
         whole, decimal = digits.replace(",", ""), digits.replace(",", ".")

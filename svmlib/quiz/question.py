@@ -13,7 +13,7 @@ QUESTIONS = Path(__file__).parent / "questions"
 
 
 @dataclass(frozen=True)
-class Wrong:
+class WrongAnswer:
     """A likely wrong answer, and the slip that leads to it."""
 
     answer: float | str
@@ -33,7 +33,7 @@ class Question:
     title: str
     prompt: str
     answer: float | str
-    wrong: tuple[Wrong, ...]
+    wrong: tuple[WrongAnswer, ...]
     hints: tuple[str, ...]
     solution: str
 
@@ -79,7 +79,7 @@ def load(lesson: int) -> dict[str, Question]:
         raise LookupError(f"There are no questions for lesson {lesson}.")
     questions = {}
     for name, entry in tomllib.loads(paths[0].read_text("utf-8")).items():
-        entry["wrong"] = tuple(Wrong(**wrong) for wrong in entry["wrong"])
+        entry["wrong"] = tuple(WrongAnswer(**wrong) for wrong in entry["wrong"])
         entry["hints"] = tuple(entry["hints"])
         questions[name] = Question(**entry)
     return questions

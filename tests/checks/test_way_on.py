@@ -9,7 +9,7 @@ import pytest
 
 from svmlib import DataError, progress, time_limit
 from svmlib.checks import CheckFailed, calling, examine, exercises, hint, hints
-from svmlib.explore.assignments import yours
+from svmlib.explore.assignments import guard
 from svmlib.explore.assignments.ps3 import solve_six_points
 from svmlib.overview import Overview
 from tests.assignments.course import ROOT, answer, cells, outcome, run, session
@@ -50,7 +50,7 @@ def ask(change, capsys):
 @pytest.fixture
 def short_limits(monkeypatch):
     monkeypatch.setattr(calling, "EXAMPLE_SECONDS", 0.5)
-    monkeypatch.setattr(yours, "CALL_SECONDS", 0.5)
+    monkeypatch.setattr(guard, "CALL_SECONDS", 0.5)
     monkeypatch.setattr(time_limit, "PROOF_SECONDS", 0.4)
 
 
@@ -122,9 +122,9 @@ def test_the_finale_names_the_loop_that_a_check_found_without_waiting_again(
 ):
     namespace = student(slopes="while True: pass")
     examine("slopes", namespace)
-    monkeypatch.setattr(yours, "CALL_SECONDS", 9999)
+    monkeypatch.setattr(guard, "CALL_SECONDS", 9999)
     with pytest.raises(DataError, match="Your slopes "):
-        yours.yours(namespace["train"])([[1.0]], [1], 1, 5, 0.1)
+        guard.guarded(namespace["train"])([[1.0]], [1], 1, 5, 0.1)
 
 
 def test_the_graders_limits_decide_under_grading(monkeypatch):

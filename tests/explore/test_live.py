@@ -6,10 +6,10 @@ import pytest
 
 from svmlib import RBF, DataError, datasets, explore, fit, plots
 from svmlib.explore import controls
-from svmlib.explore.editor import DELETE, MOST_POINTS, PointEditor
+from svmlib.explore.editor import DELETE, MAX_POINTS, PointEditor
 from svmlib.explore.live import Explorer
 from svmlib.explore.readout import Readout, Table
-from svmlib.plots.field import grid_scores
+from svmlib.plots.contours import grid_scores
 from tests.browser.lab import place
 
 
@@ -161,11 +161,11 @@ def test_the_keyboard_edits_the_chosen_point():
 def test_clicks_stop_adding_at_the_limit():
     explorer = Explorer(
         lambda ax: plots.study_frame(ax) or Readout(),
-        editor=PointEditor(np.full((MOST_POINTS, 2), 3)),
+        editor=PointEditor(np.full((MAX_POINTS, 2), 3)),
         about="A heap of points.",
     )
     send(explorer, "press", 8, 8)
-    assert len(explorer.editor.points) == MOST_POINTS
+    assert len(explorer.editor.points) == MAX_POINTS
 
 
 def test_one_class_is_a_sentence():

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 from svmlib import DataError, explore, one_vs_one, one_vs_rest
 from svmlib.explore.digit_pad import digits, scan
-from svmlib.explore.lessons.lesson6_multiclass import trained, verdicts
+from svmlib.explore.lessons.lesson6_multiclass import regions_of, trained
 from svmlib.explore.pointer import PointerEvent
 from svmlib.multiclass import count_votes
 from svmlib.quiz.question import load
@@ -48,7 +48,7 @@ def test_one_vs_rest_leaves_doubts_that_the_top_score_settles(lesson):
     explorer.editor.move(0, (4, 3))
     assert "Several machines" in explorer.readout.sentence
     window = np.random.default_rng(0).uniform(-5, 5, (2000, 2))
-    assert np.mean(verdicts(trained("one-vs-rest", 6), window) < 0) > 0.5
+    assert np.mean(regions_of(trained("one-vs-rest", 6), window) < 0) > 0.5
 
 
 def test_one_vs_one_ties_in_the_middle(lesson):

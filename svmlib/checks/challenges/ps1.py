@@ -8,6 +8,7 @@ import numpy as np
 
 from svmlib import DataError, fit, inputs
 from svmlib.arrays import Labels, Points
+from svmlib.checks.challenges.readers import judged
 from svmlib.checks.results import Flaw
 from svmlib.checks.values import show
 
@@ -20,7 +21,7 @@ LINES: list[tuple[list[float], float]] = [
 ]
 MIN_POINTS, MAX_POINTS = 6, 20
 ROUNDING = 1e-6
-CLEAR = 1.01  # No functional margin may lie between 1 and this, where rounding could decide.
+MIN_OFF_EDGE = 1.01  # No functional margin may lie between 1 and this: rounding could decide.
 
 
 def data_set(value: Any) -> tuple[Points, Labels]:
@@ -36,19 +37,11 @@ def data_set(value: Any) -> tuple[Points, Labels]:
     return points, labels.astype(int)
 
 
-def judged_data_set(value: Any) -> tuple[Points, Labels]:
-    """`data_set`, with its error as a Flaw."""
-    try:
-        return data_set(value)
-    except DataError as error:
-        raise Flaw("wrong-shape", str(error)) from None
-
-
 def four_supports(function: Callable[..., Any]) -> None:
     """Raise a Flaw unless each line gets data with that margin and four points on its edges."""
     for w, b in LINES:
         try:
-            check_four_supports(w, b, *judged_data_set(function(w, b)))
+            check_four_supports(w, b, *judged(data_set, function(w, b)))
         except Flaw as flaw:
             raise Flaw(flaw.mistake, f"four_supports(w={w}, b={b}): {flaw.seen}") from None
 
@@ -66,8 +59,8 @@ def check_four_supports(w: list[float], b: float, points: Points, labels: Labels
         raise Flaw("sides-swapped", "Every point is on the wrong side.")
     on_edge = np.abs(margins - 1) <= ROUNDING
     for point, margin in zip(points[~on_edge], margins[~on_edge], strict=True):
-        if margin < CLEAR - ROUNDING:
-            mistake = "nearly-on-edge" if margin > 2 - CLEAR else "margin-violated"
+        if margin < MIN_OFF_EDGE - ROUNDING:
+            mistake = "nearly-on-edge" if margin > 2 - MIN_OFF_EDGE else "margin-violated"
             raise Flaw(mistake, f"The point {show(point.tolist())} has y·score = {margin:z.8g}.")
     if on_edge.sum() != 4:
         seen = f"Points on the edges: {on_edge.sum()}. The smallest y·score is {margins.min():g}."

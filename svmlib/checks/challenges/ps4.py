@@ -6,6 +6,7 @@ import numpy as np
 
 from svmlib.arrays import Matrix, Points, Vector
 from svmlib.checks.calling import Function
+from svmlib.checks.challenges.readers import judged
 from svmlib.checks.results import Flaw
 
 MAX_POINTS = 200
@@ -36,11 +37,7 @@ def mercer_ratio(points: Points, weights: Vector) -> float:
 
 
 def judge_counterexample(build: Function) -> None:
-    answer = build()
-    try:
-        points, weights = weighted_points(answer)
-    except (TypeError, ValueError) as problem:
-        raise Flaw("wrong-shape", str(problem)) from None
+    points, weights = judged(weighted_points, build())
     if (ratio := mercer_ratio(points, weights)) < TARGET:
         return
     seen = f"The ratio is {ratio:z.4f}; it must be below {TARGET}."

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from svmlib import OneVsOne, OneVsRest, one_vs_one, one_vs_rest
 from svmlib.arrays import Labels, Points
 from svmlib.checks.calling import Function
+from svmlib.checks.challenges.readers import judged
 from svmlib.checks.results import Flaw
 
 C = 100
@@ -51,11 +52,7 @@ def mistakes_needed(count: int) -> int:
 
 
 def judge_data(build: Function) -> None:
-    answer = build()
-    try:
-        points, labels = labelled_points(answer)
-    except (TypeError, ValueError) as problem:
-        raise Flaw("wrong-shape", str(problem)) from None
+    points, labels = judged(labelled_points, build())
     count, needed = len(labels), mistakes_needed(len(labels))
     if lost := loses_a_duel(one_vs_one(points, labels, C), points, labels).sum():
         raise Flaw("duel-lost", f"At {lost} of the {count} points, the true class loses a duel.")

@@ -7,13 +7,13 @@ import numpy as np
 
 from svmlib import fit_regression
 from svmlib.arrays import Points, Vector
-from svmlib.checks.challenges.pairs import judged_pair
+from svmlib.checks.challenges.readers import judged_pair
 from svmlib.checks.results import Flaw
 from svmlib.models import Regression
 
 ROUNDING = 1e-6  # Every limit gives way by this much, in the student's favour.
 
-COUNT, MAX_OUTLIERS, BOX, EPSILON = 12, 2, 10, 0.1
+COUNT, MAX_OUTLIERS, MAX_VALUE, EPSILON = 12, 2, 10, 0.1
 TRUE_SLOPE, TRUE_BIAS = 0.5, 2.5
 SHARE_TOLERANCE = 0.06
 
@@ -33,7 +33,7 @@ def both_fits(xs: Points, ys: Vector) -> tuple[Vector, Regression]:
 def judge_fooling(build: Callable[[], Any]) -> None:
     xs, ys = judged_pair(build(), (COUNT, 1), (COUNT,))
     for x, y in zip(xs[:, 0], ys, strict=True):
-        if min(x, y) < -ROUNDING or max(x, y) > BOX + ROUNDING:
+        if min(x, y) < -ROUNDING or max(x, y) > MAX_VALUE + ROUNDING:
             raise Flaw("outside-box", f"One point is ({x:g}, {y:g}).")
     if (count := outliers(xs, ys).sum()) > MAX_OUTLIERS:
         raise Flaw("too-many-outliers", f"{count} points are further than {EPSILON} from the line.")

@@ -10,7 +10,7 @@ from sklearn.svm import OneClassSVM
 
 from svmlib import RBF
 from svmlib.arrays import Labels, Matrix, Points, Vector
-from svmlib.checks.challenges.pairs import judged_pair
+from svmlib.checks.challenges.readers import judged_pair
 from svmlib.checks.results import Flaw
 
 LOSS_TOLERANCE = 0.005
@@ -38,7 +38,7 @@ def made_up_scores(A: float, B: float) -> tuple[Vector, Labels]:
 
 def judge_platt(platt: Callable[..., Any]) -> None:
     for scores, labels in (made_up_scores(-1.5, 2), made_up_scores(-2.5, -0.8)):
-        A, B = map(float, judged_pair(platt(scores.tolist(), labels.tolist()), (), ()))
+        A, B = judged_pair(platt(scores.tolist(), labels.tolist()), (), ())
         lowest = log_loss(scores, labels, *best_sigmoid(scores, labels))
         if (loss := log_loss(scores, labels, A, B)) <= lowest + LOSS_TOLERANCE:
             continue

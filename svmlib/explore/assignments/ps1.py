@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from svmlib import datasets, fit, plots
 from svmlib.arrays import Vector
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import Function, a_line, yours
+from svmlib.explore.assignments.guard import W_AND_B, Function, guarded
 from svmlib.explore.live import Explorer
 from svmlib.explore.readout import Readout, number, vector
 
@@ -26,7 +26,7 @@ def your_street(
     turn: float = 10,
     slide: float = -1,
 ) -> Explorer:
-    """Turn and slide a line, while your functions build and measure its street."""
+    """Turn and slide a line, while your functions build and measure its margin."""
     points, labels = datasets.students()
     widest = fit(points, labels, np.inf).margin_width
     turner = controls.slider("Turn (°)", turn, -20, 90)
@@ -38,17 +38,17 @@ def your_street(
         plots.study_frame(ax)
         plots.points(ax, points, labels)
         plots.line(ax, w, b)
-        wrong = np.array([yours(predict)(w, b, x) for x in points]) != labels
+        wrong = np.array([guarded(predict)(w, b, x) for x in points]) != labels
         if wrong.any():
             plots.rings(ax, points[wrong], "wrong side", colour=plots.PINK)
             advice = "There is no street until every student is on their own side."
             return Readout({"Mistakes": wrong.sum()}, advice)
-        nearest = min(yours(distance)(w, b, x) for x in points)
+        nearest = min(guarded(distance)(w, b, x) for x in points)
         if nearest < 1e-9:
             return Readout({"Mistakes": 0}, "A student is on the line, so there is no street.")
-        w, b = yours(rescale, a_line)(w, b, points, labels)
-        touching = yours(support_vectors, lambda rows: points[list(rows)])(w, b, points, labels)
-        width = yours(margin_width)(w)
+        w, b = guarded(rescale, W_AND_B)(w, b, points, labels)
+        touching = guarded(support_vectors, lambda rows: points[list(rows)])(w, b, points, labels)
+        width = guarded(margin_width)(w)
         plots.street(ax, w, b)
         plots.rings(ax, touching, "touches the street")
         figures = {

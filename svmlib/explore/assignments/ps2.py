@@ -5,11 +5,13 @@ from functools import cache
 import numpy as np
 from matplotlib.axes import Axes
 
-from svmlib import datasets, plots
+from svmlib import plots
 from svmlib.arrays import Vector
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import Function, a_line, yours
+from svmlib.explore.assignments.guard import W_AND_B, Function, guarded
+from svmlib.explore.lessons.lesson2_soft_margin import centred_students, draw_centred_students
 from svmlib.explore.live import Explorer
+from svmlib.explore.playback import playback
 from svmlib.explore.readout import Readout, number
 
 STEPS = 25
@@ -24,19 +26,17 @@ def your_training(
     rate: float = 0.002,
 ) -> Explorer:
     """Your `train` on the students, with your `objective` falling beside it."""
-    points, labels = datasets.students(real=True)
-    points = points - points.mean(axis=0)
+    points, labels = centred_students()
     player = controls.Player("Steps", steps, STEPS, interval_ms=250)
-    kinds_of = yours(point_kinds, lambda kinds: np.array(kinds, str).reshape(len(points)))
+    kinds_of = guarded(point_kinds, lambda kinds: np.array(kinds, str).reshape(len(points)))
 
     @cache
     def after(steps: int, C: float, rate: float) -> tuple[Vector, float, float]:
-        w, b = yours(train, a_line)(points, labels, C, steps, rate)
-        return w, b, yours(objective)(w, b, C, points, labels)
+        w, b = guarded(train, W_AND_B)(points, labels, C, steps, rate)
+        return w, b, guarded(objective)(w, b, C, points, labels)
 
     def draw(left: Axes, right: Axes, steps: int, C: float, rate: float) -> Readout:
-        plots.frame(left, (-6, 5), (-4.3, 4.3), "hours studied − average", "hours slept − average")
-        plots.points(left, points, labels)
+        draw_centred_students(left)
         top = 1.5 * C * len(points)
         plots.frame(right, (-1, STEPS + 1), (0, top), "step", "your objective", equal=False)
         w, b, value = after(steps, C, rate)
@@ -56,18 +56,13 @@ def your_training(
         chart = " It has left the top of the graph." if value > top else ""
         return Readout(figures, f"Steps that raised the objective: {rises} of {steps}.{chart}")
 
-    return Explorer(
+    return playback(
         draw,
         {
             "steps": player,
             "C": controls.log_slider("C", C, 0.01, 100),
             "rate": controls.log_slider("Learning rate", rate, 0.0001, 0.1),
         },
-        on_mouse=controls.follow(player, panel=1),
-        pointer_panels=[1],
         about="Left, the street that your train function has reached among 24 students. Right, "
         "your objective at each step so far.",
-        tip="Press ▶ to play, or drag across the graph on the right.",
-        panels=(1.2, 1),
-        size=(720, 350),
     )

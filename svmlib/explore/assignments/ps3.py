@@ -1,4 +1,4 @@
-"""Assignment 3: the student's own solver climbs the dual, and bends a boundary."""
+"""Assignment 3: the student's own SMO solver, step by step."""
 
 from functools import cache
 
@@ -6,11 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from svmlib import RBF, DataError, datasets
+from svmlib.checks.challenges.readers import array_of
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import AGAIN, Function, numbers, yours
+from svmlib.explore.assignments.guard import RUN_AGAIN, Function, guarded
 from svmlib.explore.climb import climb
 from svmlib.explore.climb_view import SmoProgress, Task, draw_climb, draw_task, six_points
 from svmlib.explore.live import Explorer
+from svmlib.explore.playback import playback
 from svmlib.explore.readout import Readout, number
 from svmlib.explore.scores import count_mistakes
 
@@ -18,15 +20,19 @@ STEPS = 30
 ROUNDING = 1e-9
 
 
+def moons_task(count: int) -> Task:
+    return Task(*datasets.moons(count, 0.15), 1.0, ((-2.1, 2.1), (-1.7, 1.7)), RBF(2.0))
+
+
 def solve_six_points(pair_update: Function, dual_w: Function, dual_bias: Function) -> None:
     """Run `climb` on the six points with your pair update, and print where it ends."""
     points, labels = datasets.six_points()
     dots, C = points @ points.T, 1
     try:
-        path = climb(dots, labels, C, yours(pair_update, lambda a: numbers(a, 6), "solver"))
+        path = climb(dots, labels, C, guarded(pair_update, array_of(6), "solver"))
         alphas = path[-1].alphas
-        w = yours(dual_w, lambda w: numbers(w, 2), "solver")(alphas, labels, points)
-        b = yours(dual_bias, user="solver")(alphas, labels, dots, C)
+        w = guarded(dual_w, array_of(2), "solver")(alphas, labels, points)
+        b = guarded(dual_bias, needed_by="solver")(alphas, labels, dots, C)
     except DataError as problem:
         print(problem)
         return
@@ -45,23 +51,24 @@ def your_solver(
 ) -> Explorer:
     """Your pair update inside the SMO loop: on two moons, or on the six points."""
     player = controls.Player("Step", step, STEPS, interval_ms=350)
-    moons = Task(*datasets.moons(60, 0.15), 1.0, ((-2.1, 2.1), (-1.7, 1.7)), RBF(2.0))
-    tasks = {True: moons, False: six_points()}
+    tasks = {True: moons_task(60), False: six_points()}
 
     @cache
     def history(task: Task) -> list[SmoProgress]:
         dots, labels, C = task.dots, task.labels, task.C
-        update = yours(pair_update, lambda alphas: numbers(alphas, len(labels)))
-        standings = []
+        update = guarded(pair_update, array_of(len(labels)))
+        progress = []
         for each in climb(dots, labels, C, update, STEPS):
             if each.alphas.min() < 0 or each.alphas.max() > C:
-                raise DataError(f"Your pair_update left the box from 0 to C. Mend it, {AGAIN}")
+                raise DataError(f"Your pair_update left the box from 0 to C. Mend it, {RUN_AGAIN}")
             if abs(each.alphas @ labels) > ROUNDING:
-                raise DataError(f"Your pair_update upset the balance Σ α·y = 0. Mend it, {AGAIN}")
-            b = yours(dual_bias)(each.alphas, labels, dots, C)
-            dual = yours(dual_value)(each.alphas, labels, dots)
-            standings.append(SmoProgress(each, b, task.objective(each.alphas, b), dual))
-        return standings
+                raise DataError(
+                    f"Your pair_update upset the balance Σ α·y = 0. Mend it, {RUN_AGAIN}"
+                )
+            b = guarded(dual_bias)(each.alphas, labels, dots, C)
+            dual = guarded(dual_value)(each.alphas, labels, dots)
+            progress.append(SmoProgress(each, b, task.objective(each.alphas, b), dual))
+        return progress
 
     def draw(left: Axes, right: Axes, step: int, curved: bool) -> Readout:
         task = tasks[curved]
@@ -81,14 +88,11 @@ def your_solver(
         return Readout(figures, "The squares mark the pair that your code has just moved.")
 
     data = {"moons": True, "six points": False}
-    return Explorer(
+    return playback(
         draw,
         {"step": player, "curved": controls.switch("Data", curved, data)},
-        on_mouse=controls.follow(player, panel=1),
-        pointer_panels=[1],
         about="Left, the boundary that your solver has reached. Right, your dual value rises "
         "and the primal objective comes down to meet it.",
-        tip="Press ▶ to play, or drag across the graph on the right.",
-        panels=(1.3, 1),
-        size=(720, 370),
+        left_width=1.3,
+        height=370,
     )

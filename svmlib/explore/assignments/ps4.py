@@ -4,8 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from svmlib import datasets, plots
+from svmlib.checks.challenges.readers import array_of
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import Function, fit_gram, numbers, yours
+from svmlib.explore.assignments.guard import Function, fit_gram, guarded
 from svmlib.explore.editor import SIGNED, PointEditor
 from svmlib.explore.live import Explorer
 from svmlib.explore.readout import Readout
@@ -29,11 +30,13 @@ def your_kernel(
         points, labels, count = editor.points, editor.labels, len(editor.points)
         plots.frame(ax, (-2.8, 2.8), (-2.6, 2.6), "x₁", "x₂")
         plots.points(ax, points, labels, ("ring (+1)", "centre (−1)"))
-        yours(poly_kernel)([1.0], [1.0], GAMMA, r, degree)  # So that its own faults bear its name.
-        table = yours(gram, lambda rows: numbers(rows, count, count))(kernel, points, points)
+        guarded(poly_kernel)(
+            [1.0], [1.0], GAMMA, r, degree
+        )  # So that its own faults bear its name.
+        table = guarded(gram, array_of(count, count))(kernel, points, points)
         model = fit_gram(table, labels, C)
         rows, places = model.support, np.vstack([points, plots.grid(ax, GRID_STEPS)])
-        scores = yours(kernel_scores, lambda values: numbers(values, len(places)))(
+        scores = guarded(kernel_scores, array_of(len(places)))(
             kernel, points[rows], labels[rows], model.alphas[rows], model.b, places
         )
         plots.shade(ax, scores[count:])

@@ -1,4 +1,4 @@
-"""Assignment 6: a reader of handwritten digits, put together by the student's functions."""
+"""Assignment 6: a classifier of handwritten digits, put together by the student's functions."""
 
 from functools import cache, partial
 from itertools import combinations
@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 
 from svmlib import DataError, fit, plots
 from svmlib.arrays import Labels, Matrix, Points, Vector
+from svmlib.checks.challenges.readers import array_of
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import AGAIN, Function, numbers, yours
+from svmlib.explore.assignments.guard import RUN_AGAIN, Function, guarded
 from svmlib.explore.digit_pad import DigitPad, digits, draw_bars
 from svmlib.explore.live import Explorer
 from svmlib.explore.readout import Readout, Table
@@ -20,25 +21,25 @@ REST, PAIRS = "one-vs-rest", "one-vs-one"
 TESTED = 300  # Few enough to score in plain Python.
 
 
-def a_problem(value: Any) -> tuple[Points, Labels]:
+def read_problem(value: Any) -> tuple[Points, Labels]:
     points, signs = value
-    return numbers(points, -1, 64), numbers(signs, len(points))
+    return array_of(-1, 64)(points), array_of(len(points))(signs)
 
 
-def a_digit(value: Any) -> int:
+def read_digit(value: Any) -> int:
     return DIGITS.index(np.asarray(value).item())
 
 
-def lines(problems: list[tuple[Points, Labels]], maker: str) -> tuple[Matrix, Vector]:
+def fit_machines(problems: list[tuple[Points, Labels]], made_by: str) -> tuple[Matrix, Vector]:
     """The w and the b of a machine for each two-class problem."""
     try:
         machines = [fit(points, signs) for points, signs in problems]
     except DataError:
-        raise DataError(f"No machine can learn from your {maker}. Mend it, {AGAIN}") from None
+        raise DataError(f"No machine can learn from your {made_by}. Mend it, {RUN_AGAIN}") from None
     return np.array([each.w for each in machines]), np.array([each.b for each in machines])
 
 
-def as_table(counts: Matrix) -> Table:
+def confusion_table(counts: Matrix) -> Table:
     rows = [
         (f"true {digit}", *(f"{count:g}" if count else "·" for count in row))
         for digit, row in enumerate(counts)
@@ -63,20 +64,21 @@ def your_votes(
     pad = DigitPad(digit, sample)
 
     @cache
-    def reader(strategy: str) -> tuple[Matrix, Vector, Function]:
+    def classifier(strategy: str) -> tuple[Matrix, Vector, Function]:
         """The machines, trained on your data, and your function that reads a digit with them."""
         if strategy == REST:
-            signs = yours(rest_labels, lambda values: numbers(values, len(labels)))
-            ws, bs = lines([(points, signs(labels, chosen)) for chosen in DIGITS], "rest_labels")
-            return ws, bs, partial(yours(predict_ovr, a_digit), ws, bs)
-        duel = partial(yours(duel_data, a_problem), points, labels)
-        ws, bs = lines([duel(*pair) for pair in combinations(DIGITS, 2)], "duel_data")
-        return ws, bs, partial(yours(predict_ovo, a_digit), ws, bs, len(DIGITS))
+            signs = guarded(rest_labels, array_of(len(labels)))
+            problems = [(points, signs(labels, chosen)) for chosen in DIGITS]
+            ws, bs = fit_machines(problems, "rest_labels")
+            return ws, bs, partial(guarded(predict_ovr, read_digit), ws, bs)
+        duel = partial(guarded(duel_data, read_problem), points, labels)
+        ws, bs = fit_machines([duel(*pair) for pair in combinations(DIGITS, 2)], "duel_data")
+        return ws, bs, partial(guarded(predict_ovo, read_digit), ws, bs, len(DIGITS))
 
     @cache
     def counts(strategy: str) -> Matrix:
-        *_, read = reader(strategy)
-        tally = yours(confusion, lambda rows: numbers(rows, 10, 10))
+        *_, read = classifier(strategy)
+        tally = guarded(confusion, array_of(10, 10))
         table: Matrix = tally(new_labels, [read(x) for x in new_points], list(DIGITS))
         return table
 
@@ -86,10 +88,10 @@ def your_votes(
         limits, title = ((-9, 5), "Scores") if strategy == REST else ((0, 9.4), "Your votes")
         plots.frame(right, (-0.7, 9.7), limits, "digit", title=title, equal=False)
         pixels = pad.show(left, middle, digit, sample)
-        ws, bs, read = reader(strategy)
+        ws, bs, read = classifier(strategy)
         heights = ws @ pixels + bs
         if strategy == PAIRS:
-            heights = yours(vote_counts, lambda votes: numbers(votes, 10))(heights, len(DIGITS))
+            heights = guarded(vote_counts, array_of(10))(heights, len(DIGITS))
         winner, table = read(pixels), counts(strategy)
         draw_bars(right, heights, winner)
         figures = {
@@ -97,7 +99,7 @@ def your_votes(
             "Machines": len(bs),
             "Right in the table": f"{table.trace():g} of {TESTED}",
         }
-        return Readout(figures, table=as_table(table))
+        return Readout(figures, table=confusion_table(table))
 
     return Explorer(
         draw,

@@ -1,14 +1,12 @@
 """Assignment 7: the student's own descent fits a tube, to raw or to standardised marks."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 
 from svmlib import DataError, plots
-from svmlib.arrays import Vector
+from svmlib.checks.challenges.readers import array_of, pair_of
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import Function, numbers, one_number, yours
+from svmlib.explore.assignments.guard import Function, guarded
 from svmlib.explore.editor import PointEditor
 from svmlib.explore.lessons.lesson7_regression import GRADES
 from svmlib.explore.live import Explorer
@@ -16,11 +14,6 @@ from svmlib.explore.readout import Readout, number
 from svmlib.plots.tube import draw_targets, draw_tube, draw_tube_slack
 
 STEPS, C, RATE = 40, 1.0, 0.003
-
-
-def one_slope(value: Any) -> tuple[Vector, float]:
-    w, b = value
-    return numbers(w, 1), one_number(b)
 
 
 def your_tube(
@@ -45,13 +38,13 @@ def your_tube(
         if scaled and not np.ptp(ys):
             raise DataError("Every mark is the same, so there is no spread to divide by.")
         train, zero, unit = (scaled_train, ys.mean(), ys.std()) if scaled else (tube_train, 0, 1)
-        w, b = yours(train, one_slope)(xs, ys, C, epsilon / unit, steps, RATE)
-        sides = yours(tube_sides, lambda sides: numbers(sides, len(ys)))(w, b, xs, ys, epsilon)
+        w, b = guarded(train, pair_of((1,), ()))(xs, ys, C, epsilon / unit, steps, RATE)
+        sides = guarded(tube_sides, array_of(len(ys)))(w, b, xs, ys, epsilon)
         draw_tube(ax, lambda x: x @ w + b, epsilon)
         draw_tube_slack(ax, xs, ys, lambda x: x @ w + b, epsilon)
         plots.rings(ax, editor.points[sides != 0], "pulls", size=13)
         as_trained = w / unit, (b - zero) / unit, C, xs, (ys - zero) / unit, epsilon / unit
-        objective = yours(tube_objective)(*as_trained)
+        objective = guarded(tube_objective)(*as_trained)
         figures = {"w": number(w[0]), "b": number(b), "Objective": number(objective)}
         up, down = np.sum(sides > 0), np.sum(sides < 0)
         return Readout(figures, f"Pulling up: {up}. Pulling down: {down}.")

@@ -10,9 +10,10 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.model_selection import train_test_split
 
 from svmlib.arrays import Vector
+from svmlib.checks.challenges.readers import array_of
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import Function, numbers, yours
-from svmlib.explore.lessons.lesson8_in_practice.rare_class import draw_cut, score_frame
+from svmlib.explore.assignments.guard import Function, guarded
+from svmlib.explore.lessons.lesson8_in_practice.rare_class import draw_threshold, score_frame
 from svmlib.explore.live import Explorer
 from svmlib.explore.pointer import PointerEvent
 from svmlib.explore.readout import Readout, number
@@ -47,21 +48,21 @@ def your_pipeline(
                 return model.decision_function(new_points)
             return 2 * model.predict_proba(new_points)[:, 1] - 1  # A calibrated model has no score.
 
-        return yours(trained, lambda scores: numbers(scores, len(new_labels)))()
+        return guarded(trained, array_of(len(new_labels)))()
 
     @cache
-    def line_for(wanted: float, searched: bool) -> float:
-        return yours(pick_threshold)(scores_of(searched), new_labels, wanted)
+    def threshold_for(wanted: float, searched: bool) -> float:
+        return guarded(pick_threshold)(scores_of(searched), new_labels, wanted)
 
     def draw(ax: Axes, wanted: float, searched: bool) -> Readout:
         score_frame(ax, NAMES, 3)
-        scores, threshold = scores_of(searched), line_for(wanted, searched)
-        judge = yours(precision_recall, lambda pair: numbers(pair, 2))
-        precision, recall = judge(scores, new_labels, threshold)
+        scores, threshold = scores_of(searched), threshold_for(wanted, searched)
+        measure = guarded(precision_recall, array_of(2))
+        precision, recall = measure(scores, new_labels, threshold)
         # A linear model's scores may be huge. Those beyond the window are drawn at its side.
         reach = float(np.ceil(max(3, 1.1 * np.quantile(np.abs(scores), 0.95))))
         score_frame(ax, NAMES, reach)
-        draw_cut(ax, scores.clip(-0.98 * reach, 0.98 * reach), new_labels, threshold, NAMES)
+        draw_threshold(ax, scores.clip(-0.98 * reach, 0.98 * reach), new_labels, threshold, NAMES)
         flagged = scores >= threshold
         missed, alarms = np.sum(~flagged & (new_labels > 0)), np.sum(flagged & (new_labels < 0))
         figures = {

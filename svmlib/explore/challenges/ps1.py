@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from svmlib import fit, plots
 from svmlib.checks.challenges.ps1 import ROUNDING, data_set
 from svmlib.explore import controls
+from svmlib.explore.assignments.guard import Function, guarded
 from svmlib.explore.assignments.ps1 import normal
-from svmlib.explore.assignments.yours import Function, yours
 from svmlib.explore.live import Explorer
 from svmlib.explore.readout import Readout, number, vector
 
@@ -15,7 +15,7 @@ from svmlib.explore.readout import Readout, number, vector
 def your_four_supports(
     four_supports: Function, turn: float = 35, width: float = 2, b: float = -1
 ) -> Explorer:
-    """Order a street, and compare it with the widest one for the points that you build."""
+    """Choose a margin, and compare it with the maximum margin of the points that you build."""
 
     def draw(left: Axes, right: Axes, turn: float, width: float, b: float) -> Readout:
         w = normal(turn) * 2 / width
@@ -25,7 +25,7 @@ def your_four_supports(
                 plots.frame(ax, (-reach, reach), (-reach, reach), "x₁", "x₂", title=title)
 
         frame(6)
-        points, labels = yours(four_supports, data_set)(w, b)
+        points, labels = guarded(four_supports, data_set)(w, b)
         frame(max(6, 2 * np.ceil(0.55 * np.abs(points).max())))
         plots.street(left, w, b)
         for ax in (left, right):

@@ -7,11 +7,14 @@ from matplotlib.axes import Axes
 
 from svmlib import datasets, fit, plots
 from svmlib.arrays import Vector
+from svmlib.checks.challenges import ps2 as rules
 from svmlib.checks.challenges.ps1 import data_set
-from svmlib.checks.challenges.ps2 import GOOD, LARGE_C, PATTERN_B, PATTERN_W, POOR, SMALL_C
+from svmlib.checks.challenges.readers import array_of
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import Function, numbers, yours
+from svmlib.explore.assignments.guard import Function, guarded
+from svmlib.explore.lessons.lesson2_soft_margin import centred_students, draw_centred_students
 from svmlib.explore.live import Explorer
+from svmlib.explore.playback import playback
 from svmlib.explore.readout import Readout, number, vector
 
 STEPS = 120
@@ -22,11 +25,11 @@ def your_misleading_students(misleading_students: Function) -> Explorer:
     new_points, new_labels = datasets.new_students()
 
     def draw(left: Axes, right: Axes) -> Readout:
-        panels = {SMALL_C: left, LARGE_C: right}
+        panels = {rules.SMALL_C: left, rules.LARGE_C: right}
         for C, ax in panels.items():
             plots.study_frame(ax, f"C = {C}")
-            plots.line(ax, PATTERN_W, PATTERN_B, color=plots.GREEN, ls=":", label="the pattern")
-        points, labels = yours(misleading_students, data_set)()
+            plots.line(ax, *rules.PATTERN, color=plots.GREEN, ls=":", label="the pattern")
+        points, labels = guarded(misleading_students, data_set)()
         figures = {}
         for C, ax in panels.items():
             model = fit(points, labels, C)
@@ -35,7 +38,8 @@ def your_misleading_students(misleading_students: Function) -> Explorer:
             plots.dots(ax, missed, marker="x", ms=4, color=plots.GREY, label="validation mistake")
             plots.points(ax, points, labels)
             figures[f"Validation, C = {C}"] = f"{model.accuracy(new_points, new_labels):.1%}"
-        aim = f"Aim for {GOOD:.0%} or more on the left, and {POOR:.0%} or less on the right."
+        good, poor = rules.GOOD_ACCURACY, rules.POOR_ACCURACY
+        aim = f"Aim for {good:.0%} or more on the left, and {poor:.0%} or less on the right."
         return Readout(figures, aim)
 
     return Explorer(
@@ -49,8 +53,7 @@ def your_misleading_students(misleading_students: Function) -> Explorer:
 
 def your_pegasos(pegasos: Function, step: int = 24, C: float = 0.1) -> Explorer:
     """Your `pegasos` on the students, one at a time, with the objective beside it."""
-    points, labels = datasets.students(real=True)
-    points = points - points.mean(axis=0)
+    points, labels = centred_students()
     order = np.random.default_rng(0).integers(len(points), size=STEPS)
     player = controls.Player("Step", step, STEPS)
 
@@ -59,7 +62,7 @@ def your_pegasos(pegasos: Function, step: int = 24, C: float = 0.1) -> Explorer:
 
     @cache
     def after(steps: int, C: float) -> Vector:
-        w: Vector = yours(pegasos, lambda w: numbers(w, 2))(points, labels, C, order[:steps])
+        w: Vector = guarded(pegasos, array_of(2))(points, labels, C, order[:steps])
         return w
 
     @cache
@@ -69,8 +72,7 @@ def your_pegasos(pegasos: Function, step: int = 24, C: float = 0.1) -> Explorer:
         return objective(mirrored.w, C)
 
     def draw(left: Axes, right: Axes, step: int, C: float) -> Readout:
-        plots.frame(left, (-6, 5), (-4.3, 4.3), "hours studied − average", "hours slept − average")
-        plots.points(left, points, labels)
+        draw_centred_students(left)
         top = 5 * lowest(C)
         plots.frame(right, (-3, STEPS + 3), (0, top), "step", "objective", equal=False)
         plots.line(right, (0, 1), -lowest(C), color=plots.GREEN, ls=":", label="lowest possible")
@@ -87,14 +89,9 @@ def your_pegasos(pegasos: Function, step: int = 24, C: float = 0.1) -> Explorer:
         work = f"So far, the work of {number(step / len(points), 1)} steps of full descent."
         return Readout(figures, work + (" The curve is above the graph." * (so_far[-1] > top)))
 
-    return Explorer(
+    return playback(
         draw,
         {"step": player, "C": controls.log_slider("C", C, 0.01, 10)},
-        on_mouse=controls.follow(player, panel=1),
-        pointer_panels=[1],
         about="Left, the street that your pegasos function has reached, with the student that it "
         "has just looked at. Right, the objective at each step so far.",
-        tip="Press ▶ to play, or drag across the graph on the right.",
-        panels=(1.2, 1),
-        size=(720, 350),
     )

@@ -7,43 +7,36 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from svmlib import RBF, datasets, plots
+from svmlib import plots
 from svmlib.arrays import Vector
+from svmlib.checks.challenges.readers import array_of
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import Function, numbers, one_number, yours
+from svmlib.explore.assignments.guard import Function, guarded
+from svmlib.explore.assignments.ps3 import moons_task
 from svmlib.explore.climb import ROUNDING, SmoStep, climb
-from svmlib.explore.climb_view import Task
+from svmlib.explore.lessons.lesson3_dual import dual_of
 from svmlib.explore.live import Explorer
+from svmlib.explore.playback import playback
 from svmlib.explore.readout import Readout, number
 
-STEPS, POINTS, C = 60, 30, 1.0
+STEPS, POINTS = 60, 30
 TOLERANCE = 1e-3  # The violation at which LIBSVM stops by default.
-SMALLEST_SHOWN = 1e-3
+MIN_SHOWN = 1e-3
 
 
-def moons() -> Task:
-    return Task(*datasets.moons(POINTS, 0.15), C, ((-2.1, 2.1), (-1.7, 1.7)), RBF(2.0))
-
-
-def height(task: Task, alphas: Vector) -> float:
-    """The dual value of the weights."""
-    coefficients = alphas * task.labels
-    return float(alphas.sum() - coefficients @ task.dots @ coefficients / 2)
-
-
-def a_choice(value: Any) -> tuple[int, int, float]:
+def read_choice(value: Any) -> tuple[int, int, float]:
     """The rows i and j, and the violation, from what `violating_pair` returned."""
     i, j, violation = value
     rows = range(POINTS)
-    return rows.index(i), rows.index(j), one_number(violation)
+    return rows.index(i), rows.index(j), array_of()(violation)
 
 
 def your_pairs(violating_pair: Function, pair_update: Function, step: int = 10) -> Explorer:
     """SMO on two moons, with your `violating_pair` choosing and your `pair_update` moving."""
-    task = moons()
-    dots, labels, top = task.dots, task.labels, height(task, task.solved.alphas)
-    choose = yours(violating_pair, a_choice)
-    update = yours(pair_update, lambda alphas: numbers(alphas, POINTS))
+    task = moons_task(POINTS)
+    dots, labels, C, top = task.dots, task.labels, task.C, dual_of(task, task.solved.alphas)
+    choose = guarded(violating_pair, read_choice)
+    update = guarded(pair_update, array_of(POINTS))
     player = controls.Player("Step", step, STEPS, interval_ms=250)
 
     def your_pair(alphas: Vector) -> tuple[int, ...]:
@@ -68,9 +61,9 @@ def your_pairs(violating_pair: Function, pair_update: Function, step: int = 10) 
     def draw(left: Axes, right: Axes, step: int) -> Readout:
         plots.frame(left, (-1, POINTS), (-1.3, 1.3), "row", "proposal for b", equal=False)
         plots.log_axis(right, "y")
-        limits = (-1, STEPS + 1), (SMALLEST_SHOWN, 2 * top)
+        limits = (-1, STEPS + 1), (MIN_SHOWN, 2 * top)
         plots.frame(right, *limits, "step", "dual value to gain", equal=False)
-        mine, chance = path(your_pair)[: step + 1], path(random_pair)[: step + 1]
+        mine, at_random = path(your_pair)[: step + 1], path(random_pair)[: step + 1]
         alphas = mine[-1].alphas
         proposals = np.column_stack([range(POINTS), labels - dots @ (alphas * labels)])
         kinds = np.where(alphas == 0, 0, np.where(alphas == C, 2, 1))
@@ -87,45 +80,41 @@ def your_pairs(violating_pair: Function, pair_update: Function, step: int = 10) 
         figures = {"Your violation": number(violation, 4)}
         for name, steps, colour, dashes in (
             ("your pairs", mine, plots.GREEN, "-"),
-            ("random pairs", chance, plots.GREY, "--"),
+            ("random pairs", at_random, plots.GREY, "--"),
         ):
-            to_gain = [top - height(task, each.alphas) for each in steps]
-            right.plot(np.maximum(to_gain, SMALLEST_SHOWN), dashes, color=colour, label=name)
+            to_gain = [top - dual_of(task, each.alphas) for each in steps]
+            right.plot(np.maximum(to_gain, MIN_SHOWN), dashes, color=colour, label=name)
             figures[f"To gain, {name}"] = number(to_gain[-1], 4)
         if violation <= TOLERANCE:
             return Readout(figures, f"The violation is at most {TOLERANCE}, so the solver stops.")
         return Readout(figures, "The rings mark the pair that your code will move next.")
 
-    return Explorer(
+    return playback(
         draw,
         {"step": player},
-        on_mouse=controls.follow(player, panel=1),
-        pointer_panels=[1],
         about="Left, each point's proposal for b, with your next pair ringed. Right, how far the "
         "dual value is below its top, with your pairs and with random ones.",
-        tip="Press ▶ to play, or drag across the graph on the right.",
-        panels=(1.2, 1),
-        size=(720, 370),
+        height=370,
     )
 
 
 def your_gap(duality_gap: Function, dual_bias: Function, step: int = 8) -> Explorer:
     """The primal objective against b at each step of SMO, with your gap below its lowest point."""
-    task = moons()
-    path = climb(task.dots, task.labels, C, most_steps=STEPS // 2)
+    task = moons_task(POINTS)
+    path = climb(task.dots, task.labels, task.C, most_steps=STEPS // 2)
     player = controls.Player("Step", step, len(path) - 1, interval_ms=350)
 
     def draw(ax: Axes, step: int) -> Readout:
         alphas = path[step].alphas
         corners = np.sort([-1, *task.labels - task.dots @ (alphas * task.labels), 1])
-        primals, dual = [task.objective(alphas, b) for b in corners], height(task, alphas)
+        primals, dual = [task.objective(alphas, b) for b in corners], dual_of(task, alphas)
         plots.frame(ax, (-1, 1), (dual - 0.5, min(primals) + 4), "b", "value", equal=False)
         ax.plot(corners, primals, color=plots.PINK, marker=".", label="primal objective")
         plots.line(ax, (0, 1), -dual, color=plots.GREEN, label="dual value")
-        gap = yours(duality_gap)(alphas, task.labels, task.dots, C)
+        gap = guarded(duality_gap)(alphas, task.labels, task.dots, task.C)
         lowest = corners[np.argmin(primals)]
         plots.links(ax, (lowest, dual), (lowest, dual + gap), linewidth=3, label="your gap")
-        b = yours(dual_bias)(alphas, task.labels, task.dots, C)
+        b = guarded(dual_bias)(alphas, task.labels, task.dots, task.C)
         plots.rings(ax, (b, task.objective(alphas, b)), "b from dual_bias")
         figures = {
             "Your gap": number(gap, 3),

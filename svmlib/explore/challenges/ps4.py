@@ -7,10 +7,10 @@ from matplotlib.patches import Rectangle
 from svmlib import DataError, plots
 from svmlib.checks.challenges.ps4 import TARGET, mercer_ratio, tent, weighted_points
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import AGAIN, Function, yours
+from svmlib.explore.assignments.guard import RUN_AGAIN, Function, guarded
 from svmlib.explore.live import Explorer
 from svmlib.explore.readout import Readout, number
-from svmlib.plots.field import Contours
+from svmlib.plots.contours import Contours
 from svmlib.plots.style import tint
 
 FLAT = 1e-9  # Ground that is level but for rounding stays white.
@@ -22,7 +22,7 @@ def your_counterexample(tent_counterexample: Function, stretch: float = 1) -> Ex
 
     def draw(ax: Axes, stretch: float) -> Readout:
         plots.frame(ax, (-3, 3), (-3, 3), "x₁", "x₂")
-        points, weights = yours(tent_counterexample, weighted_points)()
+        points, weights = guarded(tent_counterexample, weighted_points)()
         points, weights = stretch * points, weights / np.abs(weights).max()
         middle, half = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0).max() / 2 + 1.1
         across, upward = ((centre - half, centre + half) for centre in middle)
@@ -58,10 +58,10 @@ def your_words(string_kernel: Function, length: int = 2, decay: float = 0.5) -> 
         ax.set_yticks(places, WORDS)
 
     def draw(ax: Axes, length: int, decay: float) -> Readout:
-        kernel = yours(string_kernel)
+        kernel = guarded(string_kernel)
         gram = np.array([[kernel(s, t, length, decay) for t in WORDS] for s in WORDS])
         if gram.diagonal().min() <= 0:
-            raise DataError(f"Your string_kernel finds a word unlike itself. Mend it, {AGAIN}")
+            raise DataError(f"Your string_kernel finds a word unlike itself. Mend it, {RUN_AGAIN}")
         norms = np.sqrt(gram.diagonal())
         cosines = gram / np.outer(norms, norms)
         for (row, column), cosine in np.ndenumerate(cosines):

@@ -4,11 +4,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from svmlib import RBF, datasets, fit, plots
+from svmlib.checks.challenges.readers import array_of
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import Function, numbers, yours
+from svmlib.explore.assignments.guard import Function, guarded
 from svmlib.explore.live import Explorer
 from svmlib.explore.readout import Readout, number
-from svmlib.plots.field import Contours, grid_scores
+from svmlib.plots.contours import Contours, grid_scores
 
 C = 10.0
 GAMMA = 1.0
@@ -25,7 +26,7 @@ def your_features(random_features: Function, count: int = 4, seed: int = 0) -> E
         plots.frame(ax, (-2.4, 2.4), (-1.7, 1.7), "x₁", "x₂")
         plots.points(ax, points, labels, plots.SIGNS, size=7)
         places = np.vstack([points, plots.grid(ax, GRID_STEPS)])
-        lift = yours(random_features, lambda rows: numbers(rows, len(places), count))
+        lift = guarded(random_features, array_of(len(places), count))
         lifted, grid = np.split(lift(places, GAMMA, count, seed), [len(points)])
         model = fit(lifted, labels, C)
         plots.shade(ax, model.score(grid), edges=False)
@@ -42,7 +43,7 @@ def your_features(random_features: Function, count: int = 4, seed: int = 0) -> E
     return Explorer(
         draw,
         {
-            "count": controls.ladder("Features", count, COUNTS),
+            "count": controls.slider_over("Features", count, COUNTS),
             "seed": controls.slider("Seed", seed, 0, 9),
         },
         about="Two crescents, with the boundary of a linear SVM on your random features and "

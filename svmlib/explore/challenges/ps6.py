@@ -6,10 +6,10 @@ from matplotlib.axes import Axes
 from svmlib import one_vs_one, one_vs_rest, plots
 from svmlib.checks.challenges import ps6 as rules
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import Function, yours
+from svmlib.explore.assignments.guard import Function, guarded
 from svmlib.explore.live import Explorer
 from svmlib.explore.readout import Readout
-from svmlib.plots.field import Contours
+from svmlib.plots.contours import Contours
 from svmlib.plots.style import CLASS_COLOURS, tint
 
 WINDOW = (-rules.MAX_FEATURE - 0.5, rules.MAX_FEATURE + 0.5)
@@ -22,7 +22,7 @@ def your_classes(defeat_ovr: Function, lines: bool = False) -> Explorer:
     def draw(left: Axes, right: Axes, lines: bool) -> Readout:
         plots.frame(left, WINDOW, WINDOW, "x₁", "x₂", title="One-vs-one")
         plots.frame(right, WINDOW, WINDOW, "x₁", title="One-vs-rest")
-        points, labels = yours(defeat_ovr, rules.labelled_points)()
+        points, labels = guarded(defeat_ovr, rules.labelled_points)()
         pairs, rest = one_vs_one(points, labels, rules.C), one_vs_rest(points, labels, rules.C)
         lost = rules.loses_a_duel(pairs, points, labels)
         outscored = rules.is_outscored(rest, points, labels)

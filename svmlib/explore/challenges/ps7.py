@@ -1,15 +1,13 @@
 """Pictures for assignment 7's challenges."""
 
-from functools import partial
-
 import numpy as np
 from matplotlib.axes import Axes
 
 from svmlib import plots
 from svmlib.checks.challenges import ps7
-from svmlib.checks.challenges.pairs import pair
+from svmlib.checks.challenges.readers import pair_of
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import Function, yours
+from svmlib.explore.assignments.guard import Function, guarded
 from svmlib.explore.live import Explorer
 from svmlib.explore.readout import Readout, number
 from svmlib.plots.tube import draw_targets, draw_tube
@@ -19,17 +17,11 @@ def your_outliers(fool_least_squares: Function) -> Explorer:
     """Your twelve points, with the true line, least squares and the tube."""
 
     def draw(ax: Axes) -> Readout:
-        window = (-0.5, ps7.BOX + 0.5)
+        window = (-0.5, ps7.MAX_VALUE + 0.5)
         plots.frame(ax, window, window, "x", "y")
-        plots.line(
-            ax,
-            (ps7.TRUE_SLOPE, -1),
-            ps7.TRUE_BIAS,
-            label="true line",
-            color=plots.GREY,
-            linestyle=":",
-        )
-        xs, ys = yours(fool_least_squares, partial(pair, first=(-1, 1), second=(-1,)))()
+        true_line = (ps7.TRUE_SLOPE, -1), ps7.TRUE_BIAS
+        plots.line(ax, *true_line, label="true line", color=plots.GREY, linestyle=":")
+        xs, ys = guarded(fool_least_squares, pair_of((-1, 1), (-1,)))()
         draw_targets(ax, xs, ys)
         (slope, bias), tube = ps7.both_fits(xs, ys)
         draw_tube(ax, tube.predict, ps7.EPSILON)
@@ -62,8 +54,8 @@ def your_quantile(quantile_line: Function, share: float = 0.9) -> Explorer:
         plots.cursor(ax, 0)
 
     def draw(ax: Axes, share: float) -> Readout:
-        w, b = yours(quantile_line, partial(pair, first=(1,), second=()))(xs, ys, share)
-        plots.line(ax, (w[0], -1), float(b), label="your line")
+        w, b = guarded(quantile_line, pair_of((1,), ()))(xs, ys, share)
+        plots.line(ax, (w[0], -1), b, label="your line")
         plots.rings(
             ax, np.column_stack([xs, ys])[ys > xs @ w + b], "above it", size=8, colour=plots.ORANGE
         )
@@ -71,11 +63,11 @@ def your_quantile(quantile_line: Function, share: float = 0.9) -> Explorer:
         sentence = (
             f"Below your line: {left:.0%} of the left half, and {right:.0%} of the right half."
         )
-        return Readout({"w": number(w[0]), "b": number(float(b))}, sentence)
+        return Readout({"w": number(w[0]), "b": number(b)}, sentence)
 
     return Explorer(
         draw,
-        {"share": controls.ladder("Share", share, [0.1, 0.25, 0.5, 0.75, 0.9])},
+        {"share": controls.slider_over("Share", share, [0.1, 0.25, 0.5, 0.75, 0.9])},
         backdrop=backdrop,
         about="The delays of 200 journeys against the traffic, in a fan that widens to the right, "
         "and your line. The journeys above it are ringed.",

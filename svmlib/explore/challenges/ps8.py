@@ -1,24 +1,18 @@
 """Pictures for assignment 8's challenges."""
 
-from functools import partial
-
 import numpy as np
 from matplotlib.axes import Axes
 from scipy.special import expit
-from sklearn.datasets import load_diabetes
-from sklearn.model_selection import cross_val_predict
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
 
 from svmlib import RBF, plots
 from svmlib.checks.challenges import ps8
-from svmlib.checks.challenges.pairs import pair
+from svmlib.checks.challenges.readers import pair_of
 from svmlib.explore import controls
-from svmlib.explore.assignments.yours import Function, yours
-from svmlib.explore.lessons.lesson8_in_practice.rare_class import REACH, SEVERE
+from svmlib.explore.assignments.guard import Function, guarded
+from svmlib.explore.lessons.lesson8_in_practice.rare_class import MAX_SCORE, patient_scores
 from svmlib.explore.live import Explorer
 from svmlib.explore.readout import Readout, number
+from svmlib.plots.contours import Contours
 from svmlib.plots.style import tint
 
 GROUPS = 8
@@ -26,14 +20,16 @@ GROUPS = 8
 
 def your_sigmoid(platt: Function) -> Explorer:
     """Your sigmoid for the patients of lesson 8, beside the share that really are severe."""
-    table, advance = load_diabetes(return_X_y=True, scaled=False)
-    labels = np.where(advance > SEVERE, 1, -1)
-    model = make_pipeline(StandardScaler(), SVC(class_weight="balanced"))
-    scores = cross_val_predict(model, table, labels, method="decision_function")
+    scores, labels = patient_scores("balanced")
 
     def draw(ax: Axes) -> Readout:
         plots.frame(
-            ax, (-REACH, REACH), (-0.06, 1.06), "score", "probability of a severe case", equal=False
+            ax,
+            (-MAX_SCORE, MAX_SCORE),
+            (-0.06, 1.06),
+            "score",
+            "probability of a severe case",
+            equal=False,
         )
         plots.points(
             ax, np.column_stack([scores, labels > 0]), labels, ("severe", "milder"), size=5
@@ -43,8 +39,8 @@ def your_sigmoid(platt: Function) -> Explorer:
         plots.dots(
             ax, shares, marker="s", color=plots.GREEN, markersize=7, label="share in a group"
         )
-        A, B = map(float, yours(platt, partial(pair, first=(), second=()))(scores, labels))
-        across = np.linspace(-REACH, REACH, 200)
+        A, B = guarded(platt, pair_of((), ()))(scores, labels)
+        across = np.linspace(-MAX_SCORE, MAX_SCORE, 200)
         ax.plot(across, expit(-A * across - B), color=plots.INK, label="your sigmoid")
         figures = {
             "A": number(A),
@@ -69,18 +65,13 @@ def your_one_class(one_class: Function, nu: float = 0.3, gamma: float = 0.3) -> 
         plots.frame(ax, (-4, 4), (-3.3, 3.3), "temperature (0 is usual)", "vibration (0 is usual)")
         plots.classes(ax, points, np.zeros(len(points)), ["reading"], size=6)
         gram = RBF(gamma)(points, points)
-        alphas, rho = yours(one_class, partial(pair, first=(len(points),), second=()))(gram, nu)
-        across, up = np.meshgrid(np.linspace(-4, 4, 100), np.linspace(-3.3, 3.3, 84))
-        spots = np.column_stack([across.ravel(), up.ravel()])
-        heights = (RBF(gamma)(spots, points) @ alphas - rho).reshape(across.shape)
-        if heights.max() > 0:
-            ax.contourf(
-                across, up, heights, [0, np.inf], colors=[tint(plots.GREEN, 0.16)], zorder=0.1
-            )
-            ax.contour(across, up, heights, [0], colors=[plots.GREEN], zorder=2)
+        alphas, rho = guarded(one_class, pair_of((len(points),), ()))(gram, nu)
+        region = Contours(ax, RBF(gamma)(plots.grid(ax), points) @ alphas - rho)
+        region.fill(0, np.inf, tint(plots.GREEN, 0.16))
+        region.stroke(0, color=plots.GREEN)
         outside = gram @ alphas < rho - ps8.SCORE_TOLERANCE
         plots.rings(ax, points[outside], "outside", size=12, colour=plots.ORANGE)
-        figures = {"ρ": number(float(rho), 3), "Support vectors": np.sum(alphas > ps8.ROUNDING)}
+        figures = {"ρ": number(rho, 3), "Support vectors": np.sum(alphas > ps8.ROUNDING)}
         return Readout(figures, f"Outside: {outside.sum()}. ν allows {nu * len(points):g}.")
 
     return Explorer(

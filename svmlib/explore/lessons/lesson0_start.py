@@ -15,7 +15,7 @@ TRIANGLES = [(1, 1), (1, 4), (2.5, 2.2), (3, 4), (4.5, 1.5), (3, 0.8)]
 
 
 def taster(curved: bool = False) -> Explorer:
-    """Click to add points of two kinds, and watch the street between them."""
+    """Click to add points of two kinds, and watch the margin between them."""
     labels = [1] * len(DISCS) + [-1] * len(TRIANGLES)
     editor = PointEditor(DISCS + TRIANGLES, labels, {"▲ triangle": -1, "● disc": 1}, ("x₁", "x₂"))
 

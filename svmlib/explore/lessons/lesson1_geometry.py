@@ -16,8 +16,8 @@ from svmlib.explore.orbit import Orbit
 from svmlib.explore.pointer import PointerEvent, mark_surface
 from svmlib.explore.readout import Readout, number, vector
 from svmlib.explore.scores import count_mistakes
+from svmlib.plots.linear import EDGE
 from svmlib.plots.space import Space
-from svmlib.plots.street import EDGE
 from svmlib.plots.style import AMBER, GREEN, GREY, INK, NEGATIVE, PINK, POSITIVE, Limits
 
 AXES = ("x₁", "x₂")
@@ -25,7 +25,7 @@ ORIGIN = np.zeros(2)
 SNAP = 0.12
 
 
-def graph_paper(ax: Axes, xlim: Limits, ylim: Limits) -> None:
+def draw_graph_paper(ax: Axes, xlim: Limits, ylim: Limits) -> None:
     """A window ruled at every whole number."""
     plots.frame(ax, xlim, ylim, *AXES)
     rules = np.array([[(at, -10), (at, 10)] for at in range(-10, 11)])
@@ -33,7 +33,7 @@ def graph_paper(ax: Axes, xlim: Limits, ylim: Limits) -> None:
     plots.links(ax, starts, ends, color=GREY, alpha=0.2, linewidth=0.6, zorder=0.5)
 
 
-def handles(ax: Axes, points: Points) -> None:
+def draw_handles(ax: Axes, points: Points) -> None:
     style = {"marker": "s", "markersize": 10, "markerfacecolor": "white", "markeredgewidth": 1.8}
     plots.dots(ax, points, color=INK, zorder=4.5, **style)
 
@@ -48,7 +48,7 @@ def snapping(editor: PointEditor) -> Callable[[PointerEvent], None]:
     return on_mouse
 
 
-def draw_shadow(ax: Axes, w: Vector, x: Vector) -> Readout:
+def draw_projection(ax: Axes, w: Vector, x: Vector) -> Readout:
     length, x_length = np.hypot(*w), np.hypot(*x)
     foot = (w @ x) / length**2 * w
     plots.line(ax, (-w[1], w[0]), 0, color=GREY, linewidth=0.8)
@@ -86,20 +86,20 @@ def draw_distance(ax: Axes, w: Vector, b: float, x: Vector) -> Readout:
 
 
 def projection(b: float | None = None) -> Explorer:
-    """The shadow of x on w; or, with a slider that starts at b, x's distance from the boundary."""
+    """The projection of x on w; or, with a slider that starts at b, its distance from a line."""
     editor = PointEditor([(2, 1.5), (1, 4)], adds={}, axis_names=AXES)
 
     def draw(ax: Axes, b: float | None = None) -> Readout:
         w, x = editor.points
-        graph_paper(ax, (-4.5, 5.5), (-3.2, 5.2))
-        handles(ax, editor.points)
+        draw_graph_paper(ax, (-4.5, 5.5), (-3.2, 5.2))
+        draw_handles(ax, editor.points)
         plots.dots(ax, ORIGIN, marker="o", markersize=5, color=INK, label="origin")
         plots.tag(ax, w, f"w = {vector(w)}", below=True, color=GREEN, weight="bold")
         plots.tag(ax, x, f"x = {vector(x)}", color=POSITIVE, weight="bold")
         if not w.any():
             return Readout(sentence="With w = (0, 0) there is no direction. Pull w out again.")
         plots.arrow(ax, ORIGIN, w, GREEN)
-        return draw_shadow(ax, w, x) if b is None else draw_distance(ax, w, b, x)
+        return draw_projection(ax, w, x) if b is None else draw_distance(ax, w, b, x)
 
     distance = "An arrow w, the boundary at right angles to it, and a point x at some distance."
     shadow = "Two arrows, w and x, and the shadow that x casts on the line through w."
@@ -122,7 +122,7 @@ def students_in_space() -> tuple[Points, Labels]:
 
 
 def plane(turn: float = -30, tilt: float = 24, shift: float = 0) -> Explorer:
-    """The widest street with three features: a plane between two parallel planes."""
+    """The maximum margin with three features: a plane between two parallel planes."""
     points, labels = students_in_space()
     model = fit(points, labels, math.inf)
     orbit = Orbit(turn, tilt)

@@ -1,4 +1,4 @@
-"""Explorers for the widest street: finding it, measuring it, and what moves it."""
+"""Explorers for the maximum margin: finding it, measuring it, and what moves it."""
 
 import math
 
@@ -8,16 +8,16 @@ from matplotlib.axes import Axes
 from svmlib import datasets, fit, plots
 from svmlib.explore import controls
 from svmlib.explore.editor import SIGNED, PointEditor
-from svmlib.explore.lessons.lesson1_geometry import AXES, graph_paper, handles, snapping
+from svmlib.explore.lessons.lesson1_geometry import AXES, draw_graph_paper, draw_handles, snapping
 from svmlib.explore.live import Explorer
-from svmlib.explore.pointer import PointerEvent, mark_handles
+from svmlib.explore.pointer import mark_handles
 from svmlib.explore.readout import Readout, number, vector
 from svmlib.explore.scores import ROUNDING, predicts_positive
 from svmlib.plots.style import GREEN, GREY, PINK
 
 
 def your_line(best: bool = False) -> Explorer:
-    """Place a line by its two handles, and compare its street with the widest."""
+    """Place a line by its two handles, and compare its margin with the maximum."""
     points, labels = datasets.students()
     widest = fit(points, labels, math.inf)
     editor = PointEditor([(5, 10.2), (3.5, 2.8)], adds={})
@@ -25,7 +25,7 @@ def your_line(best: bool = False) -> Explorer:
     def draw(ax: Axes, best: bool) -> Readout:
         plots.study_frame(ax)
         plots.points(ax, points, labels)
-        handles(ax, editor.points)
+        draw_handles(ax, editor.points)
         if best:
             plots.line(ax, widest.w, widest.b, color=GREEN, linewidth=3, label="best line")
         (across, upward), start = editor.points[1] - editor.points[0], editor.points[0]
@@ -33,8 +33,8 @@ def your_line(best: bool = False) -> Explorer:
             return Readout(sentence="A line needs two different points. Pull the handles apart.")
         w = np.array([-upward, across]) / np.hypot(across, upward)
         w *= 1 if np.median(labels * ((points - start) @ w)) >= 0 else -1
-        room = labels * ((points - start) @ w)
-        gap, wrong = room.min(), room < ROUNDING
+        distances = labels * ((points - start) @ w)
+        nearest, wrong = distances.min(), distances < ROUNDING
         figures = {"Mistakes": wrong.sum(), "Your street's width": "none"}
         if best:
             figures["Widest possible"] = number(widest.margin_width)
@@ -42,10 +42,10 @@ def your_line(best: bool = False) -> Explorer:
             plots.line(ax, w, -w @ start, label="boundary")
             plots.rings(ax, points[wrong], "in the way", colour=PINK)
             return Readout(figures, "First put every ringed student on their own side.")
-        plots.street(ax, w / gap, -w @ start / gap)
-        plots.rings(ax, points[room < gap + 0.02], "in the way", colour=PINK)
-        figures["Your street's width"] = number(2 * gap)
-        if 2 * gap > 0.9 * widest.margin_width:
+        plots.street(ax, w / nearest, -w @ start / nearest)
+        plots.rings(ax, points[distances < nearest + 0.02], "in the way", colour=PINK)
+        figures["Your street's width"] = number(2 * nearest)
+        if 2 * nearest > 0.9 * widest.margin_width:
             return Readout(figures, "Well done: that is within 10% of the widest street.")
         return Readout(figures, "No mistakes. To widen the street, move away from the ring.")
 
@@ -94,17 +94,17 @@ def rescaling(divisor: float = 1.0) -> Explorer:
 
 
 def widest_street() -> Explorer:
-    """The hard-margin street of points that you add, drag and delete."""
+    """The hard margin of points that you add, drag and delete."""
     editor = PointEditor(*datasets.six_points(), SIGNED, AXES)
     first = fit(editor.points, editor.labels, math.inf)
 
     def draw(ax: Axes) -> Readout:
-        graph_paper(ax, (-0.4, 6.4), (-0.2, 5.6))
+        draw_graph_paper(ax, (-0.4, 6.4), (-0.2, 5.6))
         plots.points(ax, editor.points, editor.labels, plots.SIGNS)
         plots.line(ax, first.w, first.b, color=GREY, linestyle=":", label="at the start")
         model = fit(editor.points, editor.labels, math.inf)
         plots.street(ax, model.w, model.b)
-        # Not model.support: it may leave out any point on an edge that the street can spare.
+        # Not model.support: it may leave out any point on an edge that the margin does not need.
         plots.rings(ax, editor.points[editor.labels * model.score(editor.points) < 1 + ROUNDING])
         figures = {
             "Margin width": number(model.margin_width),
@@ -150,14 +150,10 @@ def stretch(factor: float = 1.0) -> Explorer:
         flipped = positive != predicts_positive(first.score(newcomer))
         return Readout(figures, "A change of units has changed the prediction." if flipped else "")
 
-    def pull(event: PointerEvent) -> None:
-        if event.panel == 0:
-            controls.slide_to(slider, event.at[0] / points[:, 0].max())
-
     return Explorer(
         draw,
         {"factor": slider},
-        on_mouse=pull,
+        on_mouse=lambda event: controls.slide_to(slider, event.at[0] / points[:, 0].max()),
         pointer_panels=[0],
         about="Left, six points with one feature stretched, and their widest street. Right, the "
         "same street in the old units, where it has turned.",

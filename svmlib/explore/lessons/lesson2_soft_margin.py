@@ -13,8 +13,9 @@ from svmlib.explore import controls
 from svmlib.explore.accuracy import AccuracyCurves
 from svmlib.explore.editor import PointEditor
 from svmlib.explore.live import Explorer
+from svmlib.explore.playback import playback
 from svmlib.explore.readout import Readout, Table, number, vector
-from svmlib.explore.samples import Sample, own_or, require_validation
+from svmlib.explore.samples import Sample, require_validation, sample_or_default
 from svmlib.explore.scores import ROUNDING, count_mistakes
 from svmlib.explore.ties import with_least_norm
 from svmlib.plots.style import AMBER, GREEN, GREY, INK, PINK
@@ -23,25 +24,29 @@ STEPS = 60
 MAX_TABLE_ROWS = 24
 
 
-def has_street(model: Model) -> bool:
+def has_margin(model: Model) -> bool:
     """Whether w is more than a rounding error. Where no line helps, the best w is 0."""
     return bool(np.linalg.norm(model.w) > ROUNDING)
 
 
 def draw_slack(ax: Axes, model: Model) -> Vector:
-    """The street, with a stick from each violator to its own edge. Returns every slack."""
-    points, labels, w = model.points, model.labels, model.w * has_street(model)
+    """Draw the margin, and a line from each violator to its edge. Returns every slack."""
+    points, labels, w = model.points, model.labels, model.w * has_margin(model)
     slacks = slack(model, points, labels)
     plots.street(ax, w, model.b)
     plots.rings(ax, model.support_vectors)
     short = (slacks > ROUNDING) & w.any()
-    way_home = np.outer((labels * slacks)[short], w) / (w @ w or 1)
+    to_edge = np.outer((labels * slacks)[short], w) / (w @ w or 1)
     if math.isfinite(model.C):
-        plots.links(ax, points[short], points[short] + way_home, color=PINK, lw=2, label="slack")
+        plots.links(ax, points[short], points[short] + to_edge, color=PINK, lw=2, label="slack")
     return slacks
 
 
-def mistakes(model: Model) -> int:
+def shown_width(model: Model) -> str:
+    return number(model.margin_width if has_margin(model) else math.inf)
+
+
+def training_mistakes(model: Model) -> int:
     return count_mistakes(model.score(model.points), model.labels)
 
 
@@ -55,9 +60,9 @@ def stray_point(C: float | None = None) -> Explorer:
         model = with_least_norm(fit(editor.points, editor.labels, C))
         violators = np.sum(draw_slack(ax, model) > ROUNDING)
         figures = {
-            "Margin width": number(model.margin_width if has_street(model) else math.inf),
+            "Margin width": shown_width(model),
             "Support vectors": len(model.support),
-            "Training mistakes": mistakes(model),
+            "Training mistakes": training_mistakes(model),
         }
         if violators:
             return Readout(figures, f"The street pays for the slack of {violators} of the points.")
@@ -73,7 +78,7 @@ def stray_point(C: float | None = None) -> Explorer:
 
 
 def losses(margin: float = 0.5) -> Explorer:
-    """Three prices for one point, as its y·f moves from the wrong side to safely right."""
+    """Three losses of one point, as its y·f moves from the wrong side to safely right."""
     slider = controls.slider("y·f", margin, -2.5, 3, 0.1)
     along = np.union1d(np.linspace(-2.5, 3, 56), [-1e-9, 0])
     curves: dict[str, Any] = {
@@ -110,7 +115,7 @@ def losses(margin: float = 0.5) -> Explorer:
     )
 
 
-def students(real: bool = True) -> Sample:
+def student_sample(real: bool = True) -> Sample:
     """The running example, with 200 new students for validation."""
     return Sample(
         datasets.students(real),
@@ -138,7 +143,10 @@ def soft_margin(
 ) -> Explorer:
     """What C trades, with every hinge loss worked out: for the students, or for your own points."""
     own = points is not None
-    samples = {real: own_or(students(real), points, labels, False) for real in (False, True)}
+    samples = {
+        real: sample_or_default(student_sample(real), points, labels, False)
+        for real in (False, True)
+    }
 
     def draw(ax: Axes, C: float, real: bool = True) -> Readout:
         sample = samples[real]
@@ -146,17 +154,17 @@ def soft_margin(
         plots.points(ax, *sample.training, sample.class_names, size=7)
         model = with_least_norm(fit(*sample.training, C))
         hinges = draw_slack(ax, model)
-        narrowness = float(model.w @ model.w / 2)
+        penalty = float(model.w @ model.w / 2)
         figures = {
             "w": vector(model.w),
             "b": number(model.b),
-            "Margin width": number(model.margin_width if has_street(model) else math.inf),
+            "Margin width": shown_width(model),
             "Σ hinge": number(hinges.sum()),
             "Support vectors": len(model.support),
-            "Training mistakes": mistakes(model),
+            "Training mistakes": training_mistakes(model),
         }
-        total = narrowness + C * hinges.sum()
-        sums = f"{number(narrowness, 3)} + {C:g} × {number(hinges.sum(), 3)} ≈ {number(total)}"
+        total = penalty + C * hinges.sum()
+        sums = f"{number(penalty, 3)} + {C:g} × {number(hinges.sum(), 3)} ≈ {number(total)}"
         table = None
         if len(hinges) <= MAX_TABLE_ROWS:
             table = hinge_table(model, hinges, "point" if own else "studied, slept")
@@ -176,7 +184,7 @@ def soft_margin(
 
 def choose_c(C: float = 100.0, points: Any = None, labels: Any = None) -> Explorer:
     """Training and validation accuracy for every C: of the students, or of your own points."""
-    sample = own_or(students(), points, labels)
+    sample = sample_or_default(student_sample(), points, labels)
     require_validation(sample)
     slider = controls.log_slider("C", C, 0.001, 1000)
     models = {C: fit(*sample.training, C) for _, C in slider.options}
@@ -190,7 +198,7 @@ def choose_c(C: float = 100.0, points: Any = None, labels: Any = None) -> Explor
     def draw(left: Axes, right: Axes, C: float) -> Readout:
         plots.points(left, *sample.validation, sample.class_names, size=5.5)
         plots.street(left, models[C].w, models[C].b)
-        best = curves.unseen[C] == max(curves.unseen.values())
+        best = curves.validation[C] == curves.best
         return Readout(curves.mark(right, C), f"No C does better on the {unseen}." * best)
 
     peak = " Validation accuracy peaks at a middling C, and training accuracy at a large C."
@@ -198,7 +206,7 @@ def choose_c(C: float = 100.0, points: Any = None, labels: Any = None) -> Explor
         draw,
         {"C": slider},
         backdrop=backdrop,
-        on_mouse=controls.follow(slider, panel=1),
+        on_mouse=controls.follow(slider),
         pointer_panels=[1],
         about=f"Left, the street among {unseen}. Right, accuracy against C."
         + peak * (points is None),
@@ -206,6 +214,17 @@ def choose_c(C: float = 100.0, points: Any = None, labels: Any = None) -> Explor
         panels=(1.1, 1),
         size=(720, 350),
     )
+
+
+def centred_students() -> tuple[Points, Labels]:
+    """The students' real results, with the mean of each feature taken away."""
+    points, labels = datasets.students(real=True)
+    return points - points.mean(axis=0), labels
+
+
+def draw_centred_students(ax: Axes) -> None:
+    plots.frame(ax, (-6, 5), (-4.3, 4.3), "hours studied − average", "hours slept − average")
+    plots.points(ax, *centred_students())
 
 
 def descent_path(points: Points, labels: Labels, rate: float) -> list[tuple[Vector, float, float]]:
@@ -221,8 +240,7 @@ def descent_path(points: Points, labels: Labels, rate: float) -> list[tuple[Vect
 
 def descent(step: int = 0, rate: float = 0.001) -> Explorer:
     """Subgradient descent on the students, one step at a time."""
-    points, labels = datasets.students(real=True)
-    points = points - points.mean(axis=0)
+    points, labels = centred_students()
     best = fit(points, labels, 1.0)
     lowest = best.w @ best.w / 2 + slack(best, points, labels).sum()
     path_at = cache(lambda rate: descent_path(points, labels, rate))
@@ -232,8 +250,7 @@ def descent(step: int = 0, rate: float = 0.001) -> Explorer:
         w, b, objective = path_at(rate)[step]
         so_far = [value for _, _, value in path_at(rate)[: step + 1]]
         pulling = labels * (points @ w + b) < 1
-        plots.frame(left, (-6, 5), (-4.3, 4.3), "hours studied − average", "hours slept − average")
-        plots.points(left, points, labels)
+        draw_centred_students(left)
         plots.street(left, w, b)
         plots.rings(left, points[pulling], "pulls: y·f < 1", colour=PINK)
         plots.frame(right, (-1, STEPS + 1), (0, 40), "step", "objective", equal=False)
@@ -252,14 +269,9 @@ def descent(step: int = 0, rate: float = 0.001) -> Explorer:
         verb = "raised" if change > 0 else "lowered"
         return Readout(figures, f"This step {verb} the objective by {number(abs(change), 3)}.")
 
-    return Explorer(
+    return playback(
         draw,
         {"step": player, "rate": controls.log_slider("Learning rate", rate, 0.0001, 0.1)},
-        on_mouse=controls.follow(player, panel=1),
-        pointer_panels=[1],
         about="Left, the street after some steps of descent. Right, the objective at each step "
         "so far, falling toward its lowest possible value.",
-        tip="Press ▶ to play, or drag across the graph on the right.",
-        panels=(1.2, 1),
-        size=(720, 350),
     )

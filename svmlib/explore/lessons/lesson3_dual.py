@@ -13,15 +13,18 @@ from svmlib.explore.climb import SmoStep, climb
 from svmlib.explore.climb_view import SmoProgress, Task, discs, draw_climb, draw_task, six_points
 from svmlib.explore.editor import PointEditor
 from svmlib.explore.live import Explorer
+from svmlib.explore.playback import playback
 from svmlib.explore.pointer import PointerEvent, mark_handles
 from svmlib.explore.readout import Readout, number, vector
 from svmlib.explore.ties import with_least_norm
-from svmlib.plots.field import Contours
+from svmlib.plots.contours import Contours
 from svmlib.plots.style import AMBER, GREEN, GREY, INK, PINK, tint
 
 STEPS = 15
 BANDS = (0, 0.25, 1, 2, 4, 8, np.inf)  # Heights above and below the saddle point.
-PART_WAY = np.array([0, 0.1, 0.2, 0.3, 0, 0])  # Weights for the six points, before a pair moves.
+START_ALPHAS = np.array(
+    [0, 0.1, 0.2, 0.3, 0, 0]
+)  # Weights for the six points, before a pair moves.
 
 
 def saddle(w: float = 3.5, alpha: float = 0.5, least: float = 2) -> Explorer:
@@ -132,6 +135,7 @@ def alphas(C: float = 0.1) -> Explorer:
 
 
 def dual_of(task: Task, alphas: Vector) -> float:
+    """The dual objective at these α."""
     signed = alphas * task.labels
     return float(alphas.sum() - signed @ task.dots @ signed / 2)
 
@@ -146,7 +150,7 @@ def pair(alpha_j: float = 0.3, C: float = 0.5, same_labels: bool = False) -> Exp
         j = 2 if same_labels else 3
         direction = np.zeros(6)
         direction[[i, j]] = -task.labels[i] * task.labels[j], 1
-        track = (PART_WAY + np.outer(stops - PART_WAY[j], direction)).round(9)
+        track = (START_ALPHAS + np.outer(stops - START_ALPHAS[j], direction)).round(9)
         values = np.array([dual_of(task, weights) for weights in track])
         allowed = ((track >= 0) & (track <= C)).all(axis=1)
         now = int(np.abs(stops - alpha_j).argmin())
@@ -183,7 +187,7 @@ def pair(alpha_j: float = 0.3, C: float = 0.5, same_labels: bool = False) -> Exp
             "C": controls.slider("C", C, 0.3, 0.6, 0.05),
             "same_labels": controls.switch("Labels", same_labels, {"differ": False, "agree": True}),
         },
-        on_mouse=lambda event: controls.slide_to(slider, event.at[0]),
+        on_mouse=controls.follow(slider),
         about="Left, two weights move along a diagonal line through a square box. Right, the dual "
         "value along that line is a hill with one top.",
         tip="Drag across either picture.",
@@ -241,14 +245,11 @@ def smo(step: int = 1, students: bool = False) -> Explorer:
         return Readout(figures, sentence)
 
     data = {"six points, C = 1": False, "students, C = 0.1": True}
-    return Explorer(
+    return playback(
         draw,
         {"step": player, "students": controls.switch("Data", students, data)},
-        on_mouse=controls.follow(player, panel=1),
-        pointer_panels=[1],
         about="Left, the street and the weights after some steps of SMO. Right, the dual value "
         "rises and the primal objective comes down to meet it.",
-        tip="Press ▶ to play, or drag across the graph on the right.",
-        panels=(1, 1),
-        size=(720, 370),
+        left_width=1,
+        height=370,
     )

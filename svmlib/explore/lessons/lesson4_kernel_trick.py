@@ -3,7 +3,6 @@
 import math
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -15,7 +14,7 @@ from svmlib.explore.live import Explorer
 from svmlib.explore.orbit import Orbit
 from svmlib.explore.pointer import PointerEvent, mark_handles, mark_surface
 from svmlib.explore.readout import Readout, number
-from svmlib.explore.samples import Sample, own_or
+from svmlib.explore.samples import Sample, sample_or_default
 from svmlib.explore.scores import count_mistakes
 from svmlib.plots.space import PLANE_LAYER, Space
 from svmlib.plots.style import GREEN, GREY, INK
@@ -66,8 +65,7 @@ def lift(height: float = 0.0, pattern: str = "ends") -> Explorer:
         return Readout(figures, "One straight boundary on the left is two cuts on the right.")
 
     def pull(event: PointerEvent) -> None:
-        if event.panel == 0:
-            controls.slide_to(slider, event.at[1] / max(event.at[0] ** 2, 1))
+        controls.slide_to(slider, event.at[1] / max(event.at[0] ** 2, 1))
 
     return Explorer(
         draw,
@@ -144,21 +142,21 @@ def islands() -> tuple[Points, Labels]:
     lattice = np.mgrid[-2.7:2.8:0.6, -2.1:2.2:0.6].reshape(2, -1).T
     points = lattice + rng.uniform(-0.17, 0.17, lattice.shape)
     to_island = np.linalg.norm(points[:, None] - [(-1.4, 0.7), (1.4, -0.7)], axis=2).min(axis=1)
-    clear_of_the_shore = np.abs(to_island - 1) > 0.2
-    return points[clear_of_the_shore], np.where(to_island < 1, 1, -1)[clear_of_the_shore]
+    is_off_boundary = np.abs(to_island - 1) > 0.2
+    return points[is_off_boundary], np.where(to_island < 1, 1, -1)[is_off_boundary]
 
 
 def landmarks() -> Explorer:
     """Two landmarks to drag. A point's new features are its similarities to them."""
     points, labels = islands()
     # Unless the few islanders weigh as much as the sea, poor landmarks give no boundary at all.
-    fair_shares = np.where(labels > 0, np.mean(labels < 0), np.mean(labels > 0))
+    class_weights = np.where(labels > 0, np.mean(labels < 0), np.mean(labels > 0))
     names = ("island (+1)", "sea (−1)")
     editor = PointEditor([(-1.0, -0.5), (1.5, 0.8)], adds={}, axis_names=("x₁", "x₂"))
 
     def draw(left: Axes, right: Axes) -> Readout:
         features = SIMILARITY(points, editor.points)
-        model = fit(features, labels, 100.0, weights=fair_shares)
+        model = fit(features, labels, 100.0, weights=class_weights)
         plots.frame(left, (-3.1, 3.1), (-2.5, 2.5), "x₁", "x₂", title="The original features")
         plots.points(left, points, labels, names, size=6.5)
         plots.shade(left, SIMILARITY(plots.grid(left, 80), editor.points) @ model.w + model.b)
@@ -202,14 +200,12 @@ def kernels(
     )
     reach, names = (2.1, plots.SIGNS) if moons else (3.0, RING)
     window = (-reach, reach), (-0.87 * reach, 0.87 * reach)
-    sample = own_or(Sample(training, validation, window, class_names=names), points, labels)
+    sample = sample_or_default(
+        Sample(training, validation, window, class_names=names), points, labels
+    )
     editor = PointEditor(*sample.training, SIGNED, sample.axis_names)
-    choices = {"linear": "linear", "polynomial": "polynomial", "RBF": "rbf"}
-    picker = controls.switch("Kernel", kernel, choices)
-    degrees = controls.slider("Degree", degree, 1, 6)
-    # Hidden, since a disabled slider still takes the keyboard's focus.
-    visibility = {"linear": "hidden", "polynomial": "visible", "rbf": "hidden"}
-    widgets.dlink((picker, "value"), (degrees.layout, "visibility"), visibility.get)
+    picker, degrees = controls.kernel_switch(kernel), controls.slider("Degree", degree, 1, 6)
+    controls.show_only(degrees, picker, "polynomial")
 
     def draw(ax: Axes, kernel: str, degree: int) -> Readout:
         sample.frame(ax)

@@ -15,7 +15,7 @@ from svmlib.explore.editor import SIGNED, PointEditor
 from svmlib.explore.live import Explorer
 from svmlib.explore.pointer import PointerEvent, mark_handles
 from svmlib.explore.readout import Readout, number
-from svmlib.explore.samples import Sample, own_or, require_validation
+from svmlib.explore.samples import Sample, require_validation, sample_or_default
 from svmlib.explore.ties import with_least_norm
 from svmlib.plots.style import BLUE, GREEN, GREY, INK, ORANGE, tint
 
@@ -123,18 +123,18 @@ def sum_of_bumps(gamma: float = 1.0) -> Explorer:
     )
 
 
-def diagnosis(seen: float, unseen: float, best: float, sample: Sample) -> str:
+def diagnosis(training: float, validation: float, best: float, sample: Sample) -> str:
     """What training and validation accuracy say of a model, when `best` is within reach."""
     share = 100 * np.mean(sample.validation[1] > 0)
     guessing = max(share, 100 - share)
     if 100 - best > 0.85 * (100 - guessing):  # Nearly as many mistakes as guessing makes.
         return f"No setting does much better than always guessing one class: {guessing:.1f}%."
-    shortfall = round(round(best, 1) - round(unseen, 1), 1)
+    shortfall = round(round(best, 1) - round(validation, 1), 1)
     if shortfall <= CLOSE:
         return f"A good fit: validation accuracy is within {CLOSE} points of the best, {best:.1f}%."
     below = f"validation accuracy is {shortfall} points below the best, {best:.1f}%"
     degree = " slightly" * (shortfall <= SLIGHT)
-    if seen - unseen > best - seen:
+    if training - validation > best - training:
         return f"Overfitting{degree}: {below}, and the model does better on points it has seen."
     return f"Underfitting{degree}: {below}, and training accuracy is below that too."
 
@@ -147,7 +147,7 @@ def rbf_gamma(
     labels: Any = None,
 ) -> Explorer:
     """γ from too smooth to too wild, with training and validation accuracy pulling apart."""
-    sample = own_or(MOONS, points, labels)
+    sample = sample_or_default(MOONS, points, labels)
     require_validation(sample)
     slider = controls.log_slider("γ", gamma, 0.01, 1000)
     models: dict[float, Model] = {}
@@ -167,15 +167,15 @@ def rbf_gamma(
         plots.field(left, model, edges=False)
         plots.rings(left, [] if validation else model.support_vectors, size=8.5, colour=GREY)
         figures = curves.mark(right, gamma) | {"Support vectors": len(model.support)}
-        best = max(curves.unseen.values())
-        return Readout(figures, diagnosis(curves.seen[gamma], curves.unseen[gamma], best, sample))
+        accuracies = curves.training[gamma], curves.validation[gamma]
+        return Readout(figures, diagnosis(*accuracies, curves.best, sample))
 
     shown = {"training points": False, "validation points": True}
     return Explorer(
         draw,
         {"gamma": slider, "validation": controls.switch("Show", validation, shown)},
         backdrop=backdrop,
-        on_mouse=controls.follow(slider, panel=1),
+        on_mouse=controls.follow(slider),
         pointer_panels=[1],
         about="Left, two noisy crescents and the RBF boundary. Right, accuracy against γ: training "
         "accuracy climbs to 100%, while validation accuracy peaks and then falls."
@@ -191,7 +191,7 @@ def c_gamma_grid(
     C: float = 0.1, gamma: float = 0.1, points: Any = None, labels: Any = None
 ) -> Explorer:
     """Validation accuracy for each pair of C and γ. A click on a cell shows that model."""
-    sample = own_or(MOONS, points, labels)
+    sample = sample_or_default(MOONS, points, labels)
     require_validation(sample)
     sliders = {
         "C": controls.switch("C", C, {f"{value:g}": value for value in POWERS_OF_TEN}),
@@ -199,8 +199,8 @@ def c_gamma_grid(
     }
     pairs = itertools.product(POWERS_OF_TEN, repeat=2)
     models = {(C, gamma): fit(*sample.training, C, RBF(gamma)) for C, gamma in pairs}
-    unseen = {pair: 100 * model.accuracy(*sample.validation) for pair, model in models.items()}
-    best = max(unseen.values())
+    validation = {pair: 100 * model.accuracy(*sample.validation) for pair, model in models.items()}
+    best = max(validation.values())
 
     def square(C: float, gamma: float, **style: Any) -> Rectangle:
         corner = np.log10([gamma, C]) - 0.5
@@ -210,7 +210,7 @@ def c_gamma_grid(
         plots.frame(heat, (-2.5, 3.5), (-2.5, 3.5), "γ", "C", title="Validation accuracy (%)")
         for axis in (heat.xaxis, heat.yaxis):
             axis.set_ticks(np.log10(POWERS_OF_TEN), [f"{value:g}" for value in POWERS_OF_TEN])
-        for (C, gamma), percent in unseen.items():
+        for (C, gamma), percent in validation.items():
             colour = tint(GREEN, 0.75 * np.clip(1 - (best - percent) / 23, 0, 1) ** 2)
             heat.add_artist(square(C, gamma, facecolor=colour, edgecolor="white"))
             middle = np.log10([gamma, C])
@@ -218,22 +218,21 @@ def c_gamma_grid(
         sample.frame(shown)
 
     def on_mouse(event: PointerEvent) -> None:
-        if event.panel == 0:
-            controls.slide_to(sliders["gamma"], 10.0 ** round(event.at[0]))
-            controls.slide_to(sliders["C"], 10.0 ** round(event.at[1]))
+        controls.slide_to(sliders["gamma"], 10.0 ** round(event.at[0]))
+        controls.slide_to(sliders["C"], 10.0 ** round(event.at[1]))
 
     def draw(heat: Axes, shown: Axes, C: float, gamma: float) -> Readout:
         model = models[C, gamma]
         heat.add_artist(square(C, gamma, fill=False, edgecolor=INK, linewidth=2.5, clip_on=False))
         plots.points(shown, *sample.training, sample.class_names, size=5.5)
         plots.field(shown, model, edges=False)
-        seen = 100 * model.accuracy(*sample.training)
+        training = 100 * model.accuracy(*sample.training)
         figures = {
-            "Training accuracy": f"{seen:.1f}%",
-            "Validation accuracy": f"{unseen[C, gamma]:.1f}%",
+            "Training accuracy": f"{training:.1f}%",
+            "Validation accuracy": f"{validation[C, gamma]:.1f}%",
             "Support vectors": len(model.support),
         }
-        return Readout(figures, diagnosis(seen, unseen[C, gamma], best, sample))
+        return Readout(figures, diagnosis(training, validation[C, gamma], best, sample))
 
     return Explorer(
         draw,

@@ -14,17 +14,17 @@ from svmlib.explore.readout import Readout, number
 def digit_votes(digit: int = 3, sample: int = 1) -> Explorer:
     """Draw a digit, or pick one that the machines were not trained on, and see the votes."""
     training, (held_out, labels) = digits()
-    committee = one_vs_one(*training)
-    misread = cycle(np.flatnonzero(committee.predict(held_out) != labels).tolist())
+    model = one_vs_one(*training)
+    misread = cycle(np.flatnonzero(model.predict(held_out) != labels).tolist())
     pad = DigitPad(digit, sample)
 
     def draw(left: Axes, middle: Axes, right: Axes, digit: int, sample: int) -> Readout:
         plots.frame(right, (-0.7, 9.7), (0, 9.4), "digit", title="Votes", equal=False)
         pixels = pad.show(left, middle, digit, sample)
-        votes = committee.votes(pixels)
+        votes = model.votes(pixels)
         winner, second = np.argsort(-votes, kind="stable")[:2].tolist()
         draw_bars(right, votes, winner)
-        duel = committee.machines[committee.pairs.index((min(winner, second), max(winner, second)))]
+        duel = model.machines[model.pairs.index((min(winner, second), max(winner, second)))]
         figures = {
             "Read as": winner,
             "Its votes": f"{votes[winner]} of 9",

@@ -12,11 +12,11 @@ from svmlib.explore import controls
 from svmlib.explore.editor import PointEditor
 from svmlib.explore.live import Explorer
 from svmlib.explore.readout import Readout, Table, number
-from svmlib.plots.field import Contours
-from svmlib.plots.street import EDGE
+from svmlib.plots.contours import Contours
+from svmlib.plots.linear import EDGE
 from svmlib.plots.style import CLASS_COLOURS, GREY, INK, tint
 
-Committee = OneVsRest | OneVsOne
+Multiclass = OneVsRest | OneVsOne
 
 NAMES = "ABCDEF"
 STRATEGIES = ("one-vs-rest", "one-vs-one")
@@ -31,38 +31,38 @@ def clusters(classes: int) -> tuple[Points, Labels]:
 
 
 @cache
-def trained(strategy: str, classes: int) -> Committee:
+def trained(strategy: str, classes: int) -> Multiclass:
     points, labels = clusters(classes)
     return one_vs_one(points, labels) if strategy == "one-vs-one" else one_vs_rest(points, labels)
 
 
-def sides(committee: Committee) -> list[tuple[int, int]]:
+def sides(model: Multiclass) -> list[tuple[int, int]]:
     """Each machine's +1 class and its −1 class, which may be the REST."""
-    if isinstance(committee, OneVsOne):
-        return committee.pairs
-    return [(label, REST) for label in committee.classes]
+    if isinstance(model, OneVsOne):
+        return model.pairs
+    return [(label, REST) for label in model.classes]
 
 
-def name(side: int) -> str:
+def side_name(side: int) -> str:
     return "rest" if side == REST else NAMES[side]
 
 
-def titles(committee: Committee) -> list[str]:
-    return [f"{name(first)} v {name(second)}" for first, second in sides(committee)]
+def titles(model: Multiclass) -> list[str]:
+    return [f"{side_name(first)} v {side_name(second)}" for first, second in sides(model)]
 
 
-def verdicts(committee: Committee, points: Points) -> Indices:
+def regions_of(model: Multiclass, points: Points) -> Indices:
     """The class of each point where it is beyond doubt, and otherwise the kind of doubt."""
-    if isinstance(committee, OneVsOne):
-        votes = committee.votes(points)
+    if isinstance(model, OneVsOne):
+        votes = model.votes(points)
         leaders = np.sum(votes == votes.max(axis=1, keepdims=True), axis=1)
         return np.where(leaders > 1, TIED, votes.argmax(axis=1))
-    claims = committee.scores(points) >= 0
+    claims = model.scores(points) >= 0
     count = claims.sum(axis=1)
     return np.select([count == 0, count > 1], [UNCLAIMED, CONTESTED], claims.argmax(axis=1))
 
 
-def shade_of(region: int) -> tuple[float, float, float]:
+def region_colour(region: int) -> tuple[float, float, float]:
     return tint(GREY, GREYS[region]) if region in GREYS else tint(CLASS_COLOURS[region], 0.24)
 
 
@@ -78,32 +78,30 @@ def draw_clusters(ax: Axes, points: Points, labels: Labels) -> None:
 def backdrop(ax: Axes) -> None:
     plots.frame(ax, (-5.8, 5.8), (-4.9, 5.1), "x₁", "x₂")
     for doubt, words in ((UNCLAIMED, "unclaimed, or tied"), (CONTESTED, "contested")):
-        plots.dots(ax, [], marker="s", markersize=12, color=shade_of(doubt), label=words)
+        plots.dots(ax, [], marker="s", markersize=12, color=region_colour(doubt), label=words)
 
 
-def draw_machine(ax: Axes, committee: Committee, index: int) -> None:
-    """One machine's street. The points that it never saw are small and grey."""
-    machine, (first, second) = committee.machines[index], sides(committee)[index]
+def draw_machine(ax: Axes, model: Multiclass, index: int) -> None:
+    """One machine's margin. The points that it never saw are small and grey."""
+    machine, (first, second) = model.machines[index], sides(model)[index]
     contours = Contours(ax, machine.score(plots.grid(ax, 2)))
-    contours.fill(0, np.inf, shade_of(first))
-    contours.fill(-np.inf, 0, shade_of(second))
+    contours.fill(0, np.inf, region_colour(first))
+    contours.fill(-np.inf, 0, region_colour(second))
     contours.stroke(0, linewidth=1.8)
     for level in (-1, 1):
         contours.stroke(level, color=GREY, **EDGE)
-    points, labels = clusters(len(committee.classes))
+    points, labels = clusters(len(model.classes))
     seen = np.isin(labels, (first, second)) | (second == REST)
     plots.dots(ax, points[~seen], marker=".", markersize=5, color=GREY)
     draw_clusters(ax, points[seen], labels[seen])
 
 
-def report(committee: Committee, probe: Vector, machine: int) -> Readout:
+def report(model: Multiclass, probe: Vector, machine: int) -> Readout:
     """What each machine says about the probe, and how they decide together."""
-    scores, winner = committee.scores(probe), NAMES[int(committee.predict(probe))]
+    scores, winner = model.scores(probe), NAMES[int(model.predict(probe))]
     rows = [
-        (title, number(score), name(first if score >= 0 else second))
-        for title, score, (first, second) in zip(
-            titles(committee), scores, sides(committee), strict=True
-        )
+        (title, number(score), side_name(first if score >= 0 else second))
+        for title, score, (first, second) in zip(titles(model), scores, sides(model), strict=True)
     ]
     others = [row for row in range(len(rows)) if machine not in (0, row + 1)]
     figures: dict[str, object] = {"Machines": len(rows), "Prediction": winner}
@@ -111,9 +109,9 @@ def report(committee: Committee, probe: Vector, machine: int) -> Readout:
         UNCLAIMED: f"No machine claims the star. {winner} has the least negative score.",
         CONTESTED: f"Several machines claim the star. {winner} has the top score.",
         TIED: f"The vote is tied. {winner} wins only because it comes first in the alphabet.",
-    }.get(int(verdicts(committee, probe[None])[0]), f"{winner} is the clear winner.")
-    if isinstance(committee, OneVsOne):
-        figures |= {f"Votes for {NAMES[k]}": n for k, n in enumerate(committee.votes(probe))}
+    }.get(int(regions_of(model, probe[None])[0]), f"{winner} is the clear winner.")
+    if isinstance(model, OneVsOne):
+        figures |= {f"Votes for {NAMES[k]}": n for k, n in enumerate(model.votes(probe))}
     return Readout(figures, sentence, Table(("machine", "star's score", "says"), rows, others))
 
 
@@ -141,24 +139,24 @@ def strategies(
         control.observe(renew_choices, "value")
 
     @cache
-    def regions(ax: Axes, committee: Committee, settle: bool) -> dict[int, Contours]:
+    def regions(ax: Axes, model: Multiclass, settle: bool) -> dict[int, Contours]:
         places = plots.grid(ax, STEPS)
-        found = committee.predict(places) if settle else verdicts(committee, places)
+        found = model.predict(places) if settle else regions_of(model, places)
         return {region: Contours(ax, 1.0 * (found == region)) for region in np.unique(found)}
 
     def draw(ax: Axes, strategy: str, classes: int, machine: int, settle: bool) -> Readout:
-        committee, probe = trained(strategy, classes), editor.points[0]
-        machine = machine if machine <= len(committee.machines) else 0
+        model, probe = trained(strategy, classes), editor.points[0]
+        machine = machine if machine <= len(model.machines) else 0
         if machine:
-            draw_machine(ax, committee, machine - 1)
+            draw_machine(ax, model, machine - 1)
         else:
-            for region, outline in regions(ax, committee, settle).items():
-                outline.fill(0.5, 2, shade_of(region))
-            for each in committee.machines:
+            for region, outline in regions(ax, model, settle).items():
+                outline.fill(0.5, 2, region_colour(region))
+            for each in model.machines:
                 plots.line(ax, each.w, each.b, linewidth=0.8, alpha=0.3 if settle else 0.7)
             draw_clusters(ax, *clusters(classes))
         plots.dots(ax, probe, marker="*", ms=17, color=INK, markeredgecolor="white", zorder=6)
-        readout = report(committee, probe, machine)
+        readout = report(model, probe, machine)
         if not machine:
             plots.tag(ax, probe, str(readout.figures["Prediction"]), weight="bold")
         return readout

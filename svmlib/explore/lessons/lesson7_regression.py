@@ -24,7 +24,7 @@ A_POINT = {"● point": 1.0}
 
 
 def tube_loss(error: float = 1.5, epsilon: float = 0.5) -> Explorer:
-    """Two prices for one prediction, as its error moves from too high to too low."""
+    """Two losses of one prediction, as its error moves from too high to too low."""
     point = controls.slider("Error", error, -2.5, 2.5, 0.1)
     corner = controls.slider("ε", epsilon, 0, 2, 0.1)
     holding_corner = False
@@ -140,13 +140,12 @@ def tube(epsilon: float = 0.3, C: float = 1.0, kernel: str = "rbf") -> Explorer:
         figures["Validation error"] = number(np.abs(new_ys - model.predict(new_xs)).mean())
         return Readout({**figures, "b": number(model.b)}, flatness(model))
 
-    names = {"linear": "linear", "polynomial": "polynomial", "RBF": "rbf"}
     return Explorer(
         draw,
         {
             "epsilon": controls.slider("ε", epsilon, 0, 2, 0.05),
             "C": controls.log_slider("C", C, 0.01, 1000),
-            "kernel": controls.switch("Kernel", kernel, names),
+            "kernel": controls.kernel_switch(kernel),
         },
         backdrop=backdrop,
         editor=editor,

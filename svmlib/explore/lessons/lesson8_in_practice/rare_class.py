@@ -16,7 +16,15 @@ from svmlib.explore.readout import Readout
 from svmlib.plots.style import BLUE, tint
 
 SEVERE = 250
-REACH = 2.5  # The scores on show run from −REACH to REACH.
+MAX_SCORE = 2.5  # The scores on show run from −MAX_SCORE to MAX_SCORE.
+
+
+def patient_scores(class_weight: str | None) -> tuple[Vector, Labels]:
+    """The diabetes patients' cross-validated scores, and their labels: +1 for a severe case."""
+    table, progression = load_diabetes(return_X_y=True, scaled=False)
+    labels = np.where(progression > SEVERE, 1, -1)
+    model = make_pipeline(StandardScaler(), SVC(class_weight=class_weight))
+    return cross_val_predict(model, table, labels, method="decision_function"), labels
 
 
 def score_frame(ax: Axes, names: tuple[str, str], reach: float) -> None:
@@ -25,34 +33,25 @@ def score_frame(ax: Axes, names: tuple[str, str], reach: float) -> None:
     ax.set_yticks([1, -1], names, rotation=90, va="center")
 
 
-def draw_cut(
+def draw_threshold(
     ax: Axes, scores: Vector, labels: Labels, threshold: float, names: tuple[str, str]
 ) -> None:
     """Each case at its score, in its class's row, and the threshold from which it is flagged."""
-    scatter = np.random.default_rng(0).uniform(-0.75, 0.75, len(scores))
+    jitter = np.random.default_rng(0).uniform(-0.75, 0.75, len(scores))
     ax.axvspan(threshold, ax.get_xlim()[1], color=tint(BLUE, 0.14), lw=0, zorder=0, label="flagged")
-    plots.points(ax, np.column_stack([scores, labels + scatter]), labels, names, size=5.5)
+    plots.points(ax, np.column_stack([scores, labels + jitter]), labels, names, size=5.5)
     plots.line(ax, (1, 0), -threshold, label="threshold", zorder=5)
 
 
 def threshold(threshold: float = 0.0, balanced: bool = False) -> Explorer:
     """Flag the patients whose cross-validated score reaches a threshold."""
-    table, advance = load_diabetes(return_X_y=True, scaled=False)
-    labels = np.where(advance > SEVERE, 1, -1)
-    scores = {
-        bool(weights): cross_val_predict(
-            make_pipeline(StandardScaler(), SVC(class_weight=weights)),
-            table,
-            labels,
-            method="decision_function",
-        )
-        for weights in (None, "balanced")
-    }
-    slider = controls.slider("Threshold", threshold, -REACH, REACH, 0.1)
+    (plain, labels), (weighted, _) = patient_scores(None), patient_scores("balanced")
+    scores = {False: plain, True: weighted}
+    slider = controls.slider("Threshold", threshold, -MAX_SCORE, MAX_SCORE, 0.1)
     names, severe = ("severe", "milder"), labels > 0
 
     def draw(ax: Axes, threshold: float, balanced: bool) -> Readout:
-        draw_cut(ax, scores[balanced], labels, threshold, names)
+        draw_threshold(ax, scores[balanced], labels, threshold, names)
         flagged = scores[balanced] >= threshold
         caught, alarms = np.sum(flagged & severe), np.sum(flagged & ~severe)
         figures = {
@@ -71,7 +70,7 @@ def threshold(threshold: float = 0.0, balanced: bool = False) -> Explorer:
                 "Class weights", balanced, {"none": False, "balanced": True}
             ),
         },
-        backdrop=lambda ax: score_frame(ax, names, REACH),
+        backdrop=lambda ax: score_frame(ax, names, MAX_SCORE),
         on_mouse=controls.follow(slider),
         about="The scores of 442 patients, in a row of severe cases and a crowded row of milder "
         "ones. The rows overlap. Everyone to the right of a threshold is flagged.",

@@ -1,4 +1,4 @@
-"""A student's function, made fit to drive a picture: whatever goes wrong becomes a sentence."""
+"""Calls a student's function for a picture. Whatever goes wrong becomes a DataError."""
 
 import io
 import traceback
@@ -7,35 +7,19 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from svmlib import DataError, Model, fit
-from svmlib.arrays import Labels, Matrix, Vector
+from svmlib.arrays import Labels, Matrix
+from svmlib.checks.challenges.readers import Reader, array_of, pair_of
 from svmlib.time_limit import OutOfTime, run_within
 
 Function = Callable[..., Any]
-AGAIN = "then run this cell again."
+RUN_AGAIN = "then run this cell again."
 CALL_SECONDS = 5.0  # For one call. Right answers take a fraction of a second.
+ONE_NUMBER, W_AND_B = array_of(), pair_of((2,), ())
 
 
-def numbers(value: Any, *shape: int) -> NDArray[np.float64]:
-    """The value as finite numbers in the given shape."""
-    array = np.array(value, float).reshape(shape)
-    if not np.isfinite(array).all():
-        raise ValueError("not finite")
-    return array
-
-
-def one_number(value: Any) -> float:
-    return float(numbers(value))
-
-
-def a_line(value: Any) -> tuple[Vector, float]:
-    w, b = value
-    return numbers(w, 2), one_number(b)
-
-
-def yours(function: Function, read: Function = one_number, user: str = "picture") -> Function:
+def guarded(function: Function, read: Reader = ONE_NUMBER, needed_by: str = "picture") -> Function:
     """`function`, given plain lists and kept from printing. `read` converts what it returns."""
     name = getattr(function, "__name__", "function")
 
@@ -46,18 +30,18 @@ def yours(function: Function, read: Function = one_number, user: str = "picture"
                 value = run_within(CALL_SECONDS, function, *lists)
         except OutOfTime as stop:
             problem = f"Your {stop.function or name} {stop}"
-            raise DataError(f"{problem}. Look for an endless loop, {AGAIN}") from None
+            raise DataError(f"{problem}. Look for an endless loop, {RUN_AGAIN}") from None
         except NotImplementedError as error:
             blank = traceback.extract_tb(error.__traceback__)[-1].name
-            raise DataError(f"This {user} needs your {blank}. Write it, {AGAIN}") from None
+            raise DataError(f"This {needed_by} needs your {blank}. Write it, {RUN_AGAIN}") from None
         except Exception as error:
             problem = f"{type(error).__name__}: {error}"
-            raise DataError(f"Your {name} stopped ({problem}). Mend it, {AGAIN}") from None
+            raise DataError(f"Your {name} stopped ({problem}). Mend it, {RUN_AGAIN}") from None
         try:
             return read(value)
         except (TypeError, ValueError, IndexError):
             raise DataError(
-                f"Your {name} returned something that cannot be drawn. Pass its check, {AGAIN}"
+                f"Your {name} returned something that cannot be drawn. Pass its check, {RUN_AGAIN}"
             ) from None
 
     return call

@@ -1,4 +1,4 @@
-"""Straight boundaries: a line w·x + b = level, and the street between levels −1 and +1."""
+"""Straight boundaries: a line w·x + b = level, and the margin between levels −1 and +1."""
 
 from typing import Any
 
@@ -43,7 +43,7 @@ def line(ax: Axes, w: ArrayLike, b: float, level: float = 0.0, **style: Any) -> 
 
 
 def street(ax: Axes, w: ArrayLike, b: float) -> None:
-    """The boundary and its two edges. Each side is tinted: pale in the street, deeper beyond."""
+    """The boundary and its two edges. Each side is tinted: pale in the margin, deeper beyond."""
     w = np.asarray(w, float)
     for side, colour in ((-1, NEGATIVE), (1, POSITIVE)):
         for level, strength in ((0, PALE_TINT), (1, DEEP_TINT)):

@@ -11,7 +11,7 @@ from matplotlib.path import Path
 
 from svmlib import RBF, Model
 from svmlib.arrays import Matrix, Points, Vector
-from svmlib.plots.street import DEEP_TINT, EDGE, PALE_TINT
+from svmlib.plots.linear import DEEP_TINT, EDGE, PALE_TINT
 from svmlib.plots.style import INK, NEGATIVE, POSITIVE, tint
 
 STEPS = 100
@@ -30,7 +30,7 @@ def grid_scores(ax: Axes, model: Model, steps: int = STEPS) -> Matrix:
     """The model's score at each point of the grid."""
     if not isinstance(model.kernel, RBF):
         return np.reshape(model.score(grid(ax, steps)), (steps, steps))
-    # A bump is a bump across times a bump upward: 2 × steps exponentials in place of steps².
+    # The RBF kernel is a product over the features: 2 × steps exponentials in place of steps².
     # The cap keeps clear of denormal numbers, which are slow.
     across, upward = (
         np.exp(-np.minimum(model.kernel.gamma * (along[:, None] - centres) ** 2, 300))
@@ -68,7 +68,7 @@ class Contours:
 
 
 def shade(ax: Axes, scores: Vector | Matrix, edges: bool = True) -> None:
-    """Draw scores computed on `grid(ax)` as a street that may bend."""
+    """Draw scores computed on `grid(ax)` as a boundary and its margin."""
     contours = Contours(ax, scores)
     contours.fill(-1, 0, tint(NEGATIVE, PALE_TINT))
     contours.fill(0, 1, tint(POSITIVE, PALE_TINT))
@@ -81,5 +81,5 @@ def shade(ax: Axes, scores: Vector | Matrix, edges: bool = True) -> None:
 
 
 def field(ax: Axes, model: Model, edges: bool = True) -> None:
-    """The street of a two-feature model with any kernel."""
+    """The boundary and margin of a two-feature model with any kernel."""
     shade(ax, grid_scores(ax, model), edges)
