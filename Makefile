@@ -12,11 +12,14 @@ lab: .venv/.course
 	$(PYTHON) -m venv .venv
 	@touch $@
 
-.venv/.course: pyproject.toml | .venv/.created
+# After this, `svmcourse start` installs whatever an update needs.
+.venv/.course: | .venv/.created
 	$(BIN)/python -m pip install --editable .
 	@touch $@
 
 # For contributors. `svmcourse publish` leaves out everything from this line on.
+
+.venv/.course: pyproject.toml
 
 .PHONY: test lint bench
 test: .venv/.tools

@@ -17,14 +17,15 @@ MAY_IMPORT = {
     "estimators": {"maths"},
     "plots": {"maths", "frontend"},
     "frontend": set(),
+    "first_cell": set(),
     "progress": set(),
     "time_limit": set(),
     "explore": {"checks", "plots", "maths", "frontend", "time_limit"},
     "quiz": {"frontend", "progress"},
-    "backup": {"frontend", "progress"},
-    "checks": {"maths", "estimators", "frontend", "progress", "time_limit"},
+    "backup": {"first_cell", "frontend", "progress"},
+    "checks": {"maths", "estimators", "first_cell", "frontend", "progress", "time_limit"},
     "overview": {"checks", "quiz", "progress"},
-    "course": {"checks", "backup", "frontend", "progress"},
+    "course": {"checks", "backup", "first_cell", "frontend", "progress"},
 }
 
 

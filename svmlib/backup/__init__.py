@@ -2,12 +2,17 @@
 
 from pathlib import Path
 
+from IPython.display import Markdown
+
 from svmlib.backup.widget import BackupButtons
+from svmlib.first_cell import KEEP_ON_COLAB, on_colab
 from svmlib.progress import course_around
 
 __all__ = ["buttons"]
 
 
-def buttons() -> BackupButtons:
+def buttons() -> BackupButtons | Markdown:
     """Two buttons: download all your work as one zip, and restore it from that zip."""
+    if on_colab():  # Its notebooks are not on the kernel's disk, so a zip would lack the work.
+        return Markdown(KEEP_ON_COLAB)
     return BackupButtons(course_around(Path.cwd()))

@@ -18,7 +18,8 @@ MAX_BYTES = 100 * MEGABYTE
 MAX_FILES = 10_000
 PREFIX = "svm-work"
 # Beside a student's work, a course holds its machinery, and a checkout the instructor's side too.
-MACHINERY = "binder build docs hatch_build.py license makefile pyproject.toml readme.md svmlib"
+MACHINERY = """binder build docs hatch_build.py license makefile pyproject.toml readme.md svmlib
+    whats-new.md"""
 INSTRUCTORS_SIDE = """attempts autograded benchmarks deadlines.toml dist feedback gradebook.db hub
     nbgrader_config.py reports source submitted tests"""
 

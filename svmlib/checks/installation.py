@@ -6,26 +6,25 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
-from packaging.requirements import Requirement
+from packaging.version import Version
 
 from svmlib import datasets, fit, frontend
+from svmlib.first_cell import LIBRARIES
 from svmlib.frontend.responder import Message, Responder, module
 
-LIBRARIES = ("numpy", "matplotlib", "scikit-learn", "ipywidgets", "anywidget")
-REINSTALL = "Run `pip install .` in the course's folder, then restart JupyterLab."
+REINSTALL = "Run `%pip install --upgrade NAME` for each library with a ✗, then restart the kernel."
 
 
 def findings() -> Iterator[tuple[bool, str]]:
-    """Whether each library is as new as svmlib requires, and whether the solver works."""
-    for needed in map(Requirement, metadata.requires("svmlib") or []):
-        if needed.name in LIBRARIES:
-            try:
-                version = metadata.version(needed.name)
-            except metadata.PackageNotFoundError:
-                yield False, f"{needed.name} is missing"
-                continue
-            fits = needed.specifier.contains(version, prereleases=True)
-            yield fits, f"{needed.name} {version}" + ("" if fits else f", but needs {needed}")
+    """Whether each library is as new as the notebooks need, and whether the solver works."""
+    for name, oldest in LIBRARIES.values():
+        try:
+            version = metadata.version(name)
+        except metadata.PackageNotFoundError:
+            yield False, f"{name} is missing"
+            continue
+        fits = Version(version) >= Version(oldest)
+        yield fits, f"{name} {version}" + ("" if fits else f", but needs {name}>={oldest}")
     width = fit(*datasets.six_points(), math.inf).margin_width
     yield math.isclose(width, 3 / math.sqrt(2)), "training a small SVM"
 

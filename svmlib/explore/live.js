@@ -44,6 +44,8 @@ function render(link, el) {
   readout.setAttribute("role", "status");
   root.style.setProperty("--svm-width", size[0]);
   root.style.setProperty("--svm-height", size[1]);
+  // On Colab the page is a frame as tall as its contents, which says nothing of the room there is.
+  if (window !== window.top) root.style.setProperty("--svm-room", `${screen.availHeight - 120}px`);
   root.classList.toggle("svm-wide", size[0] > 600);
   el.append(root);
 

@@ -16,15 +16,25 @@ HERE = Path(__file__).parent
 OPENINGS = {"right": "**✓ Right.** ", "wrong": "**✗ Not yet.** ", "unclear": ""}
 
 
-class Prose(widgets.Output):
-    """Markdown with maths, set by the same renderer as the lesson around it."""
+# The Output widget of ipywidgets 7 fails to load in Notebook 6.
+HAS_OUTPUT = not widgets.__version__.startswith("7.")
+
+
+class Prose(widgets.Output if HAS_OUTPUT else widgets.HTML):  # type: ignore[misc]
+    """Markdown with maths, set by the same renderer as the lesson around it if that can be."""
 
     markdown = ""
+    outputs: tuple[object, ...]
 
     def say(self, markdown: str, tone: str = "") -> None:
         self.markdown = markdown
-        shown = {"output_type": "display_data", "data": {"text/markdown": markdown}, "metadata": {}}
-        self.outputs = (shown,) if markdown else ()
+        if HAS_OUTPUT:
+            shown = {"output_type": "display_data", "data": {"text/markdown": markdown}}
+            self.outputs = (shown | {"metadata": {}},) if markdown else ()
+        else:
+            from svmlib.frontend.typesetting import typeset
+
+            self.value = str(typeset(markdown))
         self._dom_classes = ("svm-said", f"svm-{tone}") if markdown and tone else ()
 
 

@@ -38,7 +38,7 @@ def chromium():
 
 
 @contextmanager
-def serve(folder, command=None):
+def serve(folder, command=None, env=None):
     """Run JupyterLab on loopback, by default through `svmcourse start`. Gives (url, token)."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -48,14 +48,15 @@ def serve(folder, command=None):
     options = [
         "--no-browser",
         "--allow-root",
-        "--expose-app-in-browser",
         "--ip=127.0.0.1",
         f"--port={port}",
-        f"--IdentityProvider.token={token}",
     ]
+    is_classic = str(command[0]).endswith("jupyter-notebook")
+    options += [f"--{'NotebookApp' if is_classic else 'IdentityProvider'}.token={token}"]
+    options += [] if is_classic else ["--expose-app-in-browser"]
     log = folder / ".server.log"
     with log.open("w") as out:
-        server = subprocess.Popen([*command, *options], cwd=folder, stdout=out, stderr=out)
+        server = subprocess.Popen([*command, *options], cwd=folder, env=env, stdout=out, stderr=out)
     try:
         deadline = time.monotonic() + PATIENCE_MS / 1000
         while not answers(f"{url}/api"):
@@ -156,6 +157,43 @@ class Lab:
 
     def close(self):
         self.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
+        self.page.close()
+
+
+class ClassicNotebook(Lab):
+    """One browser tab on Notebook 6."""
+
+    def open(self, path):
+        self.page.goto(f"{self.url}/notebooks/{path}?token={self.token}")
+        self.page.wait_for_function(
+            """window.Jupyter?.notebook?.kernel?.info_reply?.status
+                && Jupyter.notebook.kernel.widget_manager"""
+        )
+        return self
+
+    def _index(self, cell_id):
+        return self.page.evaluate("Jupyter.notebook.get_cells().map(c => c.id)").index(cell_id)
+
+    def run(self, *cell_ids):
+        for index in map(self._index, cell_ids):
+            self.page.evaluate(f"Jupyter.notebook.execute_cells([{index}])")
+            self.page.wait_for_function(
+                f"!Jupyter.notebook.get_cell({index}).element.is('.running')"
+            )
+        return self
+
+    def write(self, cell_id, source):
+        cell = f"Jupyter.notebook.get_cell({self._index(cell_id)})"
+        self.page.evaluate(f"source => {cell}.set_text(source)", source)
+        return self
+
+    def cell(self, cell_id):
+        cell = self.page.locator("#notebook-container > .cell").nth(self._index(cell_id))
+        cell.scroll_into_view_if_needed()
+        return cell
+
+    def close(self):
+        self.page.evaluate("new Promise(done => Jupyter.notebook.session.delete(done, done))")
         self.page.close()
 
 

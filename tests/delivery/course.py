@@ -4,16 +4,19 @@ import json
 import re
 import shutil
 import subprocess
+from contextlib import chdir
 from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from svmlib.course.cli import main
 from svmlib.course.delivery import materials
 from svmlib.course.delivery.repository import AS_THEY_ARE
 
 ROOT = Path(__file__).parents[2]
 PS2 = "ps2_soft_margin"
+REPO = "https://github.com/example/svm"
 RELEASED = f"release/{PS2}/{PS2}.ipynb"
 SOURCE = f"source/{PS2}/{PS2}.ipynb"
 PRIVATE = "made-up private " + "record"
@@ -125,3 +128,16 @@ def commit(folder):
     author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
     for command in (["init"], ["add", "."], [*author, "commit", "--message=Publish"]):
         run("git", *command, cwd=folder)
+
+
+def publish_and_commit(root, folder, *options):
+    with chdir(root):
+        assert main(["publish", str(folder), *options]) == 0
+    commit(folder)
+    return folder
+
+
+def hosted_at(folder):
+    """Environment variables that make git read REPO from this folder."""
+    setting = {"GIT_CONFIG_KEY_0": f"url.{folder.as_uri()}.insteadOf", "GIT_CONFIG_VALUE_0": REPO}
+    return setting | {"GIT_CONFIG_COUNT": "1"}

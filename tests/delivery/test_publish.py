@@ -11,10 +11,10 @@ from svmlib.course import CourseError
 from svmlib.course.cli import main
 from svmlib.course.delivery import links, publication
 from svmlib.course.delivery.publication import RECORD
+from svmlib.course.delivery.standalone import FIRST_CELL
+from svmlib.course.delivery.updating import PUBLISHER
 from tests.delivery import course
-from tests.delivery.course import LESSON, PS2, RELEASED, SOURCE, contents, leaks, write
-
-REPO = "https://github.com/example/svm"
+from tests.delivery.course import LESSON, PS2, RELEASED, REPO, SOURCE, contents, leaks, write
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,7 @@ def publish(root, tmp_path, monkeypatch):
 
 def test_no_solution_hidden_test_marking_guide_or_record_is_published(root, publish, tmp_path):
     before = contents(root)
-    assert publish() == 0
+    assert publish("--repo", REPO) == 0
     files = contents(tmp_path)
 
     assert {SOURCE, RELEASED, LESSON, "gradebook.db"} <= set(leaks(before))
@@ -41,6 +41,7 @@ def test_no_solution_hidden_test_marking_guide_or_record_is_published(root, publ
     assert {name.split("/")[0] for name in files} == {
         *(".gitignore", RECORD, "LICENSE", "Makefile", "README.md", "hatch_build.py"),
         *("pyproject.toml", "binder", "docs", "notebooks", "release", "svmlib"),
+        *(".gitattributes", ".github", PUBLISHER),
     }
     sources = {str(path.relative_to(root / "source")) for path in root.glob("source/*/*.ipynb")}
     released = [path for path in (tmp_path / "release").rglob("*") if path.is_file()]
@@ -49,7 +50,11 @@ def test_no_solution_hidden_test_marking_guide_or_record_is_published(root, publ
     assert b"Corrected since the last release" in files[RELEASED]
     assert course.lesson_names(tmp_path) == course.lesson_names(root)
     assert b"lab:" in files["Makefile"] and b"pytest" not in files["Makefile"]
-    assert b"mybinder.org" not in files["README.md"]
+    for name in (name for name in files if name.endswith(".ipynb")):
+        assert nbformat.reads(files[name], 4).cells[0].id == FIRST_CELL
+        colab = f"(https://colab.research.google.com/github/example/svm/blob/main/{name})"
+        assert colab.encode() in files["README.md"]
+    assert b"(https://example.github.io/svm/)" in files["README.md"]
     assert contents(root) == before
 
 
@@ -58,6 +63,7 @@ def test_only_the_chosen_assignments_are_published(publish, tmp_path):
     assert sorted(path.name for path in (tmp_path / "release").iterdir()) == [PS2, "svm.py"]
     functions = re.findall(r"^def (\w+)", (tmp_path / "release/svm.py").read_text("utf-8"), re.M)
     assert functions == ["hinge", "objective", "train"]
+    assert not re.search("mybinder|Colab", (tmp_path / "README.md").read_text("utf-8"))
     assert f"(../{RELEASED})" in (tmp_path / LESSON).read_text("utf-8")
 
     assert publish("--assignments") == 0
@@ -195,6 +201,14 @@ def test_a_repository_may_be_named_in_any_usual_way(typed):
 def test_binder_links_name_the_provider(repo, spec):
     link = links.binder_link(repo, "notebooks/a.ipynb")
     assert link == f"https://mybinder.org/v2/{spec}/HEAD?urlpath=lab/tree/notebooks/a.ipynb"
+
+
+def test_colab_and_pages_serve_only_github():
+    elsewhere = "https://gitlab.com/maths/svm"
+    assert links.colab_link(elsewhere, "a.ipynb") is None and links.site_address(elsewhere) is None
+    assert (
+        links.site_address("https://github.com/Maths/maths.github.io") == "https://maths.github.io/"
+    )
 
 
 def test_nbgitpuller_links_open_the_notebook_inside_the_clone():

@@ -12,8 +12,8 @@ from svmlib.course.course import Course
 from svmlib.course.grading.shared_marking import mark
 from svmlib.course.reports.guide import split_guide
 from svmlib.course.reports.markers import marker_progress
-from svmlib.course.reports.typesetting import typeset
 from svmlib.course.scoring.assignment import load_assignment
+from svmlib.frontend.typesetting import typeset
 from tests.grading.classroom import (
     FILE,
     FULL,

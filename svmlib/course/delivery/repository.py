@@ -1,17 +1,15 @@
 """The files of a students' repository. Only what is named here can get into one."""
 
-import posixpath
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import unquote
 
 import jinja2
 import nbformat
 
 from svmlib.course import CourseError
 from svmlib.course.course import Course
-from svmlib.course.delivery import links, materials
+from svmlib.course.delivery import links, materials, standalone, updating
 from svmlib.course.delivery.dropping import Dropped
 from svmlib.course.delivery.generating import (
     PLAIN_FILE,
@@ -47,6 +45,7 @@ def student_repository(
     for name in filter(NOTEBOOK.fullmatch, files):
         files[name] = _without_outputs(files[name], name)
     files = {name: content for name, content in files.items() if finder.allows(name, content)}
+    files |= updating.FILES
     files["README.md"] = _readme(files, repo, hub).encode()
     for name, content in files.items():
         if NOTEBOOK.fullmatch(name):
@@ -54,11 +53,35 @@ def student_repository(
             for cell in notebook.cells:
                 if cell.cell_type != "code" and "nbgrader" not in cell.metadata:
                     cell.source = _without_dead_links(cell.source, name, files)
+            if repo:
+                _make_standalone(notebook, name, files, repo)
             files[name] = (nbformat.writes(notebook) + "\n").encode()
         elif name.endswith(".md"):
             text = _without_dead_links(content.decode(errors="surrogateescape"), name, files)
             files[name] = text.encode(errors="surrogateescape")
     return files
+
+
+def _make_standalone(notebook: nbformat.NotebookNode, name: str, files: Files, repo: str) -> None:
+    def add_colab_links(line: re.Match[str]) -> str:
+        paths = {
+            text: standalone.linked_path(name, to) for text, to in RELATIVE_LINK.findall(line[0])
+        }
+        found = [
+            f"[{text}]({link})"
+            for text, path in paths.items()
+            if NOTEBOOK.fullmatch(path) and (link := links.colab_link(repo, path))
+        ]
+        return f"{line[0]} On Colab: {', '.join(found)}." if found else line[0]
+
+    for cell in notebook.cells:
+        # In an assignment, the grader would take a changed cell for the student's writing.
+        if cell.cell_type == "markdown" and name.startswith("notebooks/"):
+            cell.source = NEXT_LESSON.sub(add_colab_links, cell.source)
+            cell.source = standalone.with_pictures(cell.source, name, files)
+    notebook.cells.insert(0, standalone.first_cell(name, files, repo))
+    if notebook.nbformat_minor < 5:  # Its cells have no ids.
+        del notebook.cells[0]["id"]
 
 
 def _read(paths: list[Path], root: Path) -> Files:
@@ -97,7 +120,7 @@ def _without_dead_links(markdown: str, name: str, published: Files) -> str:
     """A missing lesson loses its row of a table, and "Next" skips it. Other links become text."""
 
     def target(link: re.Match[str]) -> str:
-        return posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link[2])))
+        return standalone.linked_path(name, link[2])
 
     def needs_missing_lesson(text: str) -> bool:
         targets = map(target, RELATIVE_LINK.finditer(text))
@@ -142,6 +165,8 @@ def _readme(files: Files, repo: str | None, hub: str | None) -> str:
     return jinja2.Template(text, trim_blocks=True).render(
         repo=repo,
         hub=hub,
+        site=repo and links.site_address(repo),
+        colab=lambda path: repo and links.colab_link(repo, path),
         binder=repo and links.binder_link(repo, first),
         nbgitpuller=repo and links.nbgitpuller_link(repo, first, hub),
         lessons=lessons,

@@ -18,6 +18,11 @@ MAX_OUTPUT = 10_000  # Characters that are read of one saved output.
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _PASTED_PICTURE = re.compile(r"data:image/(?:png|jpeg);base64,[A-Za-z0-9+/=]+")
+# The first cell of a published notebook. It is nobody's work, and must not run in the grader.
+_INSTALLER = re.compile(
+    r"^(# ?@title .*\n)?def _install_course\(.*\n(?:(?:[ \t].*)?\n)*+_install_course\([^()]*\)",
+    re.MULTILINE,
+)
 
 
 class Unreadable(CourseError):
@@ -74,7 +79,9 @@ def cell_from(cell: Mapping[str, Any], python: str = "") -> Cell:
     tags, pictures = metadata.get("tags"), []
     kind = cell.get("cell_type") if cell.get("cell_type") in ("code", "markdown") else "raw"
     bundles = [_urls(bundle) for bundle in _mapping(cell.get("attachments")).values()]
-    outputs = list(map(_mapping, saved)) if isinstance(saved := cell.get("outputs"), list) else []
+    source, installers = _INSTALLER.subn("", source.replace("\r\n", "\n").replace("\r", "\n"))
+    saved = None if installers else cell.get("outputs")
+    outputs = list(map(_mapping, saved)) if isinstance(saved, list) else []
     shown = [{"text/plain": one.get("text"), **_mapping(one.get("data"))} for one in outputs]
     texts = [_text(one.get(mime)) for one in shown for mime in ("text/plain", "text/markdown")]
     if kind == "markdown" and (bundles or "data:" in source):
@@ -82,7 +89,7 @@ def cell_from(cell: Mapping[str, Any], python: str = "") -> Cell:
         source = _PASTED_PICTURE.sub("picture", source)
     return Cell(
         kind=str(kind),
-        source=source.replace("\r\n", "\n").replace("\r", "\n"),
+        source=source,
         id=_text(cell.get("id") or metadata.get("id")),
         nbgrader=_mapping(metadata.get("nbgrader")),
         tags=tuple(map(str, tags)) if isinstance(tags, list) else (),
@@ -107,7 +114,7 @@ def read_text(data: bytes) -> str | None:
     except UnicodeError:
         return None
     is_text = "\0" not in text and len(text) <= MAX_CHARACTERS
-    return "\n".join(_COLOUR.sub("", text).splitlines()) if is_text else None
+    return _INSTALLER.sub("", "\n".join(_COLOUR.sub("", text).splitlines())) if is_text else None
 
 
 def saved_text(value: object) -> tuple[str, int]:

@@ -20,8 +20,8 @@ from svmlib.course.marks.status import ClassMarks, ExerciseMarks, StudentMarks
 from svmlib.course.repair.notebook import cell_from
 from svmlib.course.reports.guide import split_guide
 from svmlib.course.reports.pages import page_template
-from svmlib.course.reports.typesetting import typeset
 from svmlib.course.scoring.assignment import Assignment
+from svmlib.frontend.typesetting import typeset
 
 Json = dict[str, Any]
 

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 
 def _typeset(text: str) -> Markup:
-    from svmlib.course.reports.typesetting import typeset  # Slow to import, and often not needed.
+    from svmlib.frontend.typesetting import typeset  # Slow to import, and often not needed.
 
     return typeset(text)
 
