@@ -147,6 +147,7 @@ def test_our_errors_are_a_sentence(course, command, damaged):
     assert damaged in run(course, *command, status=1)
 
 
+@pytest.mark.filterwarnings("ignore:.*authentictor=")  # A typo in NbGraderAPI.release_feedback.
 def test_the_feedback_buttons_say_what_to_do_with_a_platforms_hand_in(course):
     submit(course, "ada", solved())
     assert "svmcourse grade" in buttons(course).release_feedback(PS2, "ada")["log"]

@@ -128,6 +128,7 @@ def test_right_work_earns_everything(marks, student):
     assert (marks[student].status, marks[student].score) == ("graded", 10), marks[student].notes
 
 
+@pytest.mark.filterwarnings("ignore:.*not in session:Warning:nbgrader.api")  # Its own Autograde.
 def test_the_marks_are_those_of_stock_nbgrader(course, marks, tmp_path):
     assert [exercise.score for exercise in marks["partly"].exercises] == [0, 2, 2, 0]
     stock = own_course(tmp_path, {"first": NOTEBOOKS["first"]})
