@@ -855,7 +855,7 @@ def _():
 
 
 def placed(w, b, spots):
-    """A data set with a point for each (score, steps along the street)."""
+    """A data set with a point for each (score, steps along the boundary)."""
     across, along = np.array(w) / np.dot(w, w), np.array([-w[1], w[0]])
     xs = [(score - b) * across + steps * along for score, steps in spots]
     return xs, [1 if score > 0 else -1 for score, _ in spots]

@@ -157,10 +157,12 @@ def sample_or_default(default: Sample, points: Any, labels: Any, validate: bool 
     return two_class_sample(points, labels, validate)
 
 
-def require_validation(sample: Sample) -> None:
-    """Raise a DataError if the sample was too small for any row to be held out."""
+def validated_sample(default: Sample, points: Any, labels: Any) -> Sample:
+    """`sample_or_default`, or a DataError if it is too small for any row to be held out."""
+    sample = sample_or_default(default, points, labels)
     if not len(sample.validation[0]):
         raise DataError(
             f"This explorer holds rows out for validation, so it needs {MIN_ROWS_TO_SPLIT} "
             f"complete rows or more, not {len(sample.training[0])}."
         )
+    return sample

@@ -26,15 +26,15 @@ def grid(ax: Axes, steps: int = STEPS) -> Points:
     return np.stack(np.meshgrid(*ticks(ax, steps)), axis=-1).reshape(-1, 2)
 
 
-def grid_scores(ax: Axes, model: Model, steps: int = STEPS) -> Matrix:
+def grid_scores(ax: Axes, model: Model) -> Matrix:
     """The model's score at each point of the grid."""
     if not isinstance(model.kernel, RBF):
-        return np.reshape(model.score(grid(ax, steps)), (steps, steps))
-    # The RBF kernel is a product over the features: 2 × steps exponentials in place of steps².
+        return np.reshape(model.score(grid(ax)), (STEPS, STEPS))
+    # The RBF kernel is a product over the features: 2 × STEPS exponentials in place of STEPS².
     # The cap keeps clear of denormal numbers, which are slow.
     across, upward = (
         np.exp(-np.minimum(model.kernel.gamma * (along[:, None] - centres) ** 2, 300))
-        for along, centres in zip(ticks(ax, steps), model.support_vectors.T, strict=True)
+        for along, centres in zip(ticks(ax, STEPS), model.support_vectors.T, strict=True)
     )
     return (upward * model.coefficients[model.support]) @ across.T + model.b
 

@@ -33,7 +33,6 @@ class Space:
         names: Sequence[str],
         turn: float = 30,
         tilt: float = 20,
-        title: str = "",
     ) -> None:
         self.ax = ax
         self.centre, self.half = np.mean(limits, axis=1), np.ptp(limits, axis=1) / 2
@@ -42,7 +41,7 @@ class Space:
         self.to_camera = np.array([right[1] * np.cos(rise), -right[0] * np.cos(rise), np.sin(rise)])
         self.screen = np.column_stack([right, np.cross(self.to_camera, right)])
         self.divider = np.zeros(3), 0.0
-        frame(ax, (-WINDOW, WINDOW), (-WINDOW, WINDOW), title=title)
+        frame(ax, (-WINDOW, WINDOW), (-WINDOW, WINDOW))
         ax.set_axis_off()
         self._panes()
         self._name_axes(limits, names)
@@ -78,20 +77,11 @@ class Space:
         corners = self.cut(w, b)
         self.links(corners, np.roll(corners, 1, axis=0), **style)
 
-    def points(
-        self,
-        points: ArrayLike,
-        labels: ArrayLike,
-        names: Sequence[str] = ("passed (+1)", "failed (−1)"),
-        size: float = 8,
-    ) -> None:
+    def points(self, points: ArrayLike, labels: ArrayLike, **style: Any) -> None:
+        """As `plots.points`, each on its own side of the plane."""
         flat, labels = self.project(points), np.asarray(labels)
         for rows in self._far_then_near(points):
-            marks.points(self.ax, flat[rows], labels[rows], names, size)
-
-    def rings(self, points: ArrayLike, **style: Any) -> None:
-        for rows in self._far_then_near(points):
-            marks.rings(self.ax, self.project(points)[rows], **style)
+            marks.points(self.ax, flat[rows], labels[rows], **style)
 
     def links(self, starts: ArrayLike, ends: ArrayLike, **style: Any) -> None:
         """Straight strokes, each on the side of the plane where its middle is."""

@@ -43,7 +43,5 @@ def test_the_boundary_bends_as_the_gap_closes():
     ("mistake", "word"), [("not-clipped", "box"), ("partner-still", "balance")]
 )
 def test_an_update_that_breaks_a_rule_is_told_which(mistake, word):
-    assert (
-        word
-        in finale(pair_update=solutions(NAME, "wrong")["pair_update"][mistake]).readout.sentence
-    )
+    readout = finale(pair_update=solutions(NAME, "wrong")["pair_update"][mistake]).readout
+    assert word in readout.sentence and not readout.figures

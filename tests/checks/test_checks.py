@@ -148,7 +148,8 @@ def test_a_students_own_check_does_not_replace_ours():
 @pytest.mark.parametrize("hinge", ["return 0", "return 1 / 0", "raise NotImplementedError()"])
 def test_a_broken_helper_is_pointed_to_and_charged_once(hinge):
     namespace = student(hinge=hinge)
-    assert "Fix `hinge` first" in outcome(PS2, "objective", namespace, "release").text
+    waiting = outcome(PS2, "objective", namespace, "release").mistake
+    assert waiting.id == "helper-first" and "`hinge`" in waiting.message
     assert outcome(PS2, "objective", namespace).passed
     assert not outcome(PS2, "hinge", namespace).passed
 
@@ -167,7 +168,7 @@ def test_a_helper_under_another_name_is_charged_once_and_handed_back(scratch, mo
     cell = f"{scratch}\ndef objective(w, b, C, xs, ys{more}): return {total}"
     namespace = student(cell, hinge="return 0")
     assert outcome(PS2, "objective", namespace).passed
-    assert "Fix `hinge` first" in outcome(PS2, "objective", namespace, "release").text
+    assert outcome(PS2, "objective", namespace, "release").mistake.id == "helper-first"
 
 
 def test_a_wrong_helper_that_returns_arrays_is_charged_once():

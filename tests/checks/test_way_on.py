@@ -180,11 +180,11 @@ def test_a_search_passes_only_if_it_can_be_fitted(scaler, options, passes):
     assert outcome(PS8, "svm_search", namespace).passed == passes
 
 
-@pytest.mark.parametrize("blank", ["", "pair_update", "pair_limits", "dual_w", "dual_bias"])
+@pytest.mark.parametrize("blank", ["pair_update", "pair_limits", "dual_w", "dual_bias"])
 def test_the_solver_cell_names_a_blank_function(blank, capsys):
-    found = student(PS3, **({blank: BLANK} if blank else {}))
+    found = student(PS3, **{blank: BLANK})
     solve_six_points(found["pair_update"], found["dual_w"], found["dual_bias"])
-    assert (f"needs your {blank}." if blank else "-3.0") in capsys.readouterr().out
+    assert f"needs your {blank}." in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -104,8 +104,8 @@ def test_more_features(lesson):
     explorer = explore.plane()
     assert "behind" in explorer.readout.sentence and explorer.readout.figures["Mistakes"] == 0
     assert "You see the plane edge on" in explorer.set(turn=30, tilt=33).sentence
-    for line in lesson.printed("dimensions-code").splitlines():
-        assert line.split()[4] == line.split()[-1]
+    rows = [line.split() for line in lesson.printed("dimensions-code").splitlines()]
+    assert rows and all(row[4] == row[-1] for row in rows)
 
 
 def test_units_change_a_prediction_unless_standardised(lesson):

@@ -45,9 +45,9 @@ def judge_fooling(build: Callable[[], Any]) -> None:
         raise Flaw("tube-fooled", seen)
 
 
-def journeys(seed: int = 0) -> tuple[Points, Vector]:
+def journeys() -> tuple[Points, Vector]:
     """200 made-up journeys in order of traffic. Their delays spread out as the traffic grows."""
-    rng, traffic = np.random.default_rng(seed), np.linspace(-2, 2, 200)
+    rng, traffic = np.random.default_rng(0), np.linspace(-2, 2, 200)
     # Each run of ten covers the whole spread, so that no stretch is lucky or unlucky.
     ranks = np.concatenate([(rng.permutation(10) + rng.random(10)) / 10 for _ in range(20)])
     return traffic[:, None], 3 + traffic / 2 + (traffic + 2.3) * (ranks + ranks**3 - 0.625)

@@ -15,7 +15,7 @@ from svmlib.explore.editor import PointEditor
 from svmlib.explore.live import Explorer
 from svmlib.explore.playback import playback
 from svmlib.explore.readout import Readout, Table, number, vector
-from svmlib.explore.samples import Sample, require_validation, sample_or_default
+from svmlib.explore.samples import Sample, sample_or_default, validated_sample
 from svmlib.explore.scores import ROUNDING, count_mistakes
 from svmlib.explore.ties import with_least_norm
 from svmlib.plots.style import AMBER, GREEN, GREY, INK, PINK
@@ -184,8 +184,7 @@ def soft_margin(
 
 def choose_c(C: float = 100.0, points: Any = None, labels: Any = None) -> Explorer:
     """Training and validation accuracy for every C: of the students, or of your own points."""
-    sample = sample_or_default(student_sample(), points, labels)
-    require_validation(sample)
+    sample = validated_sample(student_sample(), points, labels)
     slider = controls.log_slider("C", C, 0.001, 1000)
     models = {C: fit(*sample.training, C) for _, C in slider.options}
     curves = AccuracyCurves("C", models, sample.training, sample.validation)

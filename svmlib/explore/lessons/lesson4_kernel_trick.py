@@ -99,7 +99,7 @@ def ring_lift(
         view = Space(left, box, ["x₁", "x₂", "x₃"], turn, tilt)
         mark_surface(left)
         view.plane((0, 0, 1), -plane, label="plane")
-        view.points(np.column_stack([points, height * squares]), labels, RING, size=5.5)
+        view.points(np.column_stack([points, height * squares]), labels, names=RING, size=5.5)
         plots.frame(right, (-2.8, 2.8), (-2.8, 2.8), "x₁", "x₂", title="Back on the floor")
         plots.points(right, points, labels, RING, size=5.5)
         wrong = count_mistakes(height * squares - plane, labels)

@@ -15,7 +15,7 @@ from svmlib.explore.editor import SIGNED, PointEditor
 from svmlib.explore.live import Explorer
 from svmlib.explore.pointer import PointerEvent, mark_handles
 from svmlib.explore.readout import Readout, number
-from svmlib.explore.samples import Sample, require_validation, sample_or_default
+from svmlib.explore.samples import Sample, validated_sample
 from svmlib.explore.ties import with_least_norm
 from svmlib.plots.style import BLUE, GREEN, GREY, INK, ORANGE, tint
 
@@ -147,8 +147,7 @@ def rbf_gamma(
     labels: Any = None,
 ) -> Explorer:
     """γ from too smooth to too wild, with training and validation accuracy pulling apart."""
-    sample = sample_or_default(MOONS, points, labels)
-    require_validation(sample)
+    sample = validated_sample(MOONS, points, labels)
     slider = controls.log_slider("γ", gamma, 0.01, 1000)
     models: dict[float, Model] = {}
     last = None
@@ -191,8 +190,7 @@ def c_gamma_grid(
     C: float = 0.1, gamma: float = 0.1, points: Any = None, labels: Any = None
 ) -> Explorer:
     """Validation accuracy for each pair of C and γ. A click on a cell shows that model."""
-    sample = sample_or_default(MOONS, points, labels)
-    require_validation(sample)
+    sample = validated_sample(MOONS, points, labels)
     sliders = {
         "C": controls.switch("C", C, {f"{value:g}": value for value in POWERS_OF_TEN}),
         "gamma": controls.switch("γ", gamma, {f"{value:g}": value for value in POWERS_OF_TEN}),
