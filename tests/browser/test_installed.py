@@ -52,10 +52,13 @@ def checkout(tmp_path_factory):
 @pytest.fixture(scope="module")
 def published(checkout, tmp_path_factory):
     folder = tmp_path_factory.mktemp("published")
-    run(
-        sys.executable, "-m", "svmlib.course", "publish", folder, "--assignments", PS2, cwd=checkout
-    )
-    course.commit(folder)
+    return course.publish_and_commit(checkout, folder, "--assignments", PS2)
+
+
+@pytest.fixture(scope="module")
+def clone(published, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clone")
+    run("git", "clone", published, folder)
     return folder
 
 
@@ -65,16 +68,16 @@ def binder_recipe(repository):
 
 
 @pytest.fixture(scope="module")
-def programs(scratch, published):
+def programs(scratch, clone):
     """The bin/ of a clean environment, after the pip step of Binder's recipe."""
     # Other Unix users can run the system's Python, but seldom one installed in a home folder.
     usable = SYSTEM_PYTHON.exists() and "True" in run(
         SYSTEM_PYTHON, "-c", "import sys; print(sys.version_info >= (3, 11))"
     )
     run(SYSTEM_PYTHON if usable else sys.executable, "-m", "venv", scratch / "env")
-    (step,) = re.findall(r"/bin/pip (install .*binder/.*)", binder_recipe(published))
+    (step,) = re.findall(r"/bin/pip (install .*binder/.*)", binder_recipe(clone))
     arguments = [word for word in shlex.split(step) if word != "--no-cache-dir"]
-    run(scratch / "env/bin/pip", *arguments, "--no-compile", cwd=published)
+    run(scratch / "env/bin/pip", *arguments, "--no-compile", cwd=clone)
     return scratch / "env/bin"
 
 
@@ -120,20 +123,33 @@ def test_binder_builds_the_checkout_with_pinned_versions(checkout):
     assert needed <= set(pinned)
 
 
-def test_a_published_repository_runs_as_on_binder(browser, programs, published, tmp_path):
-    run("git", "clone", published, tmp_path)
+def test_a_published_repository_runs_as_on_binder(browser, programs, clone):
     run(programs / "pip", "check")
-    assert_course_works(browser, tmp_path, [tmp_path / "binder/start", programs / "jupyter-lab"])
+    assert_course_works(browser, clone, [clone / "binder/start", programs / "jupyter-lab"])
 
 
-def test_a_published_repository_opens_with_make_lab(programs, published, tmp_path):
-    run("git", "clone", published, tmp_path)
-    (tmp_path / ".venv").symlink_to(programs.parent)
-    (tmp_path / ".venv/.created").touch()
-    assert "--no-browser" in run("make", "lab", "ARGS=--help", cwd=tmp_path)
-    assert "pip install" not in run("make", "--dry-run", "lab", cwd=tmp_path)
-    (tmp_path / "pyproject.toml").touch()
-    assert "pip install" in run("make", "--dry-run", "lab", cwd=tmp_path)
+def test_week_two_reaches_an_installed_library_and_make_lab(programs, published, clone):
+    """Binder's step was `pip install .` in the clone, so the library is a copy of week one's."""
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+    def push(name, old, new):
+        course.write(published / name, (published / name).read_text("utf-8").replace(old, new, 1))
+        course.commit(published)
+
+    def python(code):
+        return run(programs / "python", "-c", code, cwd=clone / "notebooks", env=env)
+
+    push("svmlib/errors.py", "\nclass ", "\nWEEK = 2\nclass ")
+    assert "updated" in run(programs / "svmcourse", "start", "--version", cwd=clone, env=env)
+    assert python("from svmlib.errors import WEEK; print(WEEK)") == "2\n"
+
+    (clone / ".venv").symlink_to(programs.parent)
+    for stamp in (".created", ".course"):
+        (clone / ".venv" / stamp).touch()
+    push("pyproject.toml", '"tzdata"', '"tzdata", "iniconfig"')
+    run("make", "lab", "ARGS=--version", cwd=clone, env=env)
+    python("import iniconfig")
+    assert "pip install" not in run("make", "--dry-run", "lab", cwd=clone)
 
 
 def test_a_wheel_opens_a_working_course(browser, programs, checkout, tmp_path):
