@@ -7,12 +7,14 @@ import hashlib
 import importlib
 import importlib.metadata
 import importlib.util
+import os
 import shutil
 import site
 import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
@@ -62,13 +64,18 @@ def is_ready(edition: str) -> bool:
     return bool(parts) or (edition_in(PACKAGE) == edition and not _missing())
 
 
-def set_up(repo: str, folder: str) -> None:
+def set_up(repo: str, folder: str, edition: str) -> None:
     """Make this copy of svmlib the one to import, for a notebook from that folder of the course."""
     from IPython.core.error import UsageError  # It stops Run All, with no traceback.
     from IPython.display import Markdown, display
 
     if sys.version_info < (3, 11):  # noqa: UP036
         raise UsageError(f"The course needs Python 3.11 or newer, and this is {sys.version[:4]}.")
+    root = PACKAGE.parent
+    if root.name == edition != edition_in(PACKAGE):  # It may have been fetched before the push.
+        with suppress(OSError, subprocess.TimeoutExpired):
+            env = {**os.environ, "GIT_TERMINAL_PROMPT": "0"}
+            subprocess.run(["git", "pull"], cwd=root, env=env, capture_output=True, timeout=10)
     missing, notes = _missing(), []
     if missing:
         print(f"Installing {', '.join(missing)} …", flush=True)
@@ -79,7 +86,6 @@ def set_up(repo: str, folder: str) -> None:
             )
     if any(name.startswith(("anywidget", "ipywidgets")) for name in missing):
         notes.append("Save and reload this page once, so that it can show the sliders.")
-    root = PACKAGE.parent
     sys.path.insert(0, str(root))
     for name in ("svmlib", "svmlib.first_cell"):
         sys.modules.pop(name, None)

@@ -67,8 +67,8 @@ def first_cell(published, env):
     shell += "s.display_pub.publish = lambda data, **_: print(data['text/markdown'])\n"
     shell += "all(s.run_cell(cell).success for cell in sys.argv[1:])"
 
-    def do(*more, python=sys.executable, before="", cwd=env["HOME"], **changes):
-        return run(python, "-c", shell, before, source, *more, cwd=cwd, env=env | changes)
+    def do(*more, python=sys.executable, cwd=env["HOME"], **changes):
+        return run(python, "-c", shell, source, *more, cwd=cwd, env=env | changes)
 
     return do
 
@@ -144,6 +144,18 @@ def test_a_stale_svmlib_gives_way_and_is_left_as_it_is(first_cell, published, tm
     assert (tmp_path / "alone/data/marks.txt").read_text() == "made up"
 
 
+def test_a_copy_that_was_fetched_before_the_push_catches_up(first_cell, published, tmp_path):
+    remote = tmp_path / "remote"
+    run("git", "clone", published, remote)
+    run("git", "rm", "svmlib/checks/assignments/ps2_soft_margin.toml", cwd=remote)
+    course.commit(remote)
+    known = "from svmlib.checks import exercises; print('hinge' in exercises())"
+    assert first_cell(known, **course.hosted_at(remote)).endswith("False\n")
+    run("git", "checkout", "HEAD~", "--", "svmlib", cwd=remote)
+    course.commit(remote)
+    assert first_cell(known, **course.hosted_at(remote)).endswith("True\n")
+
+
 def test_colab_gets_pictures_links_and_its_own_way_to_keep_work(published, monkeypatch):
     prose = nbformat.read(published / LESSON, 4).cells[1].source
     assert "![A dot](data:image/svg+xml;base64,PHN2Zy8+)" in prose
@@ -172,6 +184,7 @@ def test_the_first_cell_changes_no_mark_and_is_nobodys_work(published, tmp_path)
     installing = hand_ins(lambda work: work.cells.insert(0, nbformat.from_dict(installer)))
     works = {f"plain{n}": work for n, work in enumerate(plain)}
     works |= {f"colab{n}": work for n, work in enumerate(installing)}
+    works["blank"] = classroom.blank().add(installer.source)
     works["typed"] = classroom.hinge_that("ONE").add(installer.source + "\nONE = 1")
     grading = classroom.make_course(tmp_path)
     marks = classroom.grade(grading, works)
@@ -180,4 +193,5 @@ def test_the_first_cell_changes_no_mark_and_is_nobodys_work(published, tmp_path)
         assert [marks[f"{kind}{n}"].score for n in range(4)] == [17, 17, 0, 14]
     assert marks["typed"].score == 17
     groups = find_similar(grading, classroom.class_marks(grading))
-    assert "_install_course" not in str([group.pairs for group in groups])
+    listed = {each.members[0].student_id for group in groups for each in group.authors}
+    assert not listed & {"colab2", "blank"}

@@ -103,6 +103,8 @@ def assert_course_works(browser, folder, command):
     """A student can pass a check, and the widgets' browser halves are there."""
     with serve(folder, command) as (url, token):
         assert_students_lab(url, token)
+        with urllib.request.urlopen(f"{url}/?token={token}") as response:
+            assert "start" not in command or "/lab/tree/notebooks/00_start.ipynb" in response.url
         lab = Lab(browser, folder, url, token).open(RELEASED)
         settings = "window.jupyterapp.shell.currentWidget.content.notebookConfig"
         assert lab.page.evaluate(settings)["windowingMode"] == "none"
@@ -152,26 +154,11 @@ def test_week_two_reaches_an_installed_library_and_make_lab(programs, published,
     assert "pip install" not in run("make", "--dry-run", "lab", cwd=clone)
 
 
-def test_a_wheel_opens_a_working_course(browser, programs, checkout, tmp_path):
-    run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", checkout)
-    (wheel,) = tmp_path.glob("dist/*.whl")
-    install(programs, wheel)
-    folder = tmp_path / "course"
-    folder.mkdir()
-    assert_course_works(browser, folder, [programs / "svmcourse", "start", folder])
-    assert course.lesson_names(folder) == course.lesson_names(checkout)
-    assert contents(checkout / "release").keys() <= contents(folder / "release").keys()
-
-
-def test_a_git_address_opens_a_course(programs, checkout, tmp_path):
+def test_a_git_address_opens_a_working_course(browser, programs, checkout, tmp_path):
     install(programs, f"git+{checkout.as_uri()}")
-    with serve(tmp_path, [programs / "svmcourse", "start"]) as (url, token):
-        assert_students_lab(url, token)
-        with urllib.request.urlopen(f"{url}/?token={token}") as response:
-            assert f"/lab/tree/notebooks/{course.lesson_names(checkout)[0]}" in response.url
-        with urllib.request.urlopen(f"{url}/api/contents/{RELEASED}?token={token}") as response:
-            assert json.load(response)["type"] == "notebook"
-    assert course.lesson_names(tmp_path / "svm-course") == course.lesson_names(checkout)
+    assert_course_works(browser, tmp_path, [programs / "svmcourse", "start", tmp_path])
+    assert course.lesson_names(tmp_path) == course.lesson_names(checkout)
+    assert contents(checkout / "release").keys() <= contents(tmp_path / "release").keys()
     installed = next(programs.parent.glob("lib/*/site-packages/svmlib"))
     assert leaks(contents(installed)) == []
 
@@ -183,6 +170,12 @@ def test_no_distribution_holds_a_solution_even_from_a_checkout_in_use(tmp_path):
         files = {name: wheel.read(name) for name in wheel.namelist()}
     with tarfile.open(next(root.glob("dist/*.tar.gz"))) as sdist:
         files |= {member.name: sdist.extractfile(member).read() for member in sdist}
+    unpacked = tmp_path / "sdist"
+    shutil.unpack_archive(next(root.glob("dist/*.tar.gz")), unpacked)
+    # A wheel that is built from the sdist holds the same.
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, *unpacked.iterdir())
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as second:
+        assert set(second.namelist()) == set(wheel.namelist())
     assert sum(name.endswith(course.LESSON) for name in files) == 2
     assert [name for name in files if re.search(r"(^|/)(tests|source)/", name)] == []
     assert leaks(files) == []

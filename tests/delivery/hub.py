@@ -70,15 +70,13 @@ def free_ports(count):
 
 
 def stop(process):
-    """End the hub, and whatever it started and left."""
+    """End the hub and whatever it started, at once: a tidy shutdown takes many seconds."""
     started = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
-    process.terminate()
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(60)
     process.kill()
     for child in started:
         with suppress(psutil.NoSuchProcess):
             child.kill()
+    process.wait()
 
 
 @contextmanager

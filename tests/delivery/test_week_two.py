@@ -136,14 +136,15 @@ def test_where_both_changed_a_file_both_versions_are_there(student, start, week_
     write(student / LIBRARY, "my experiment")
     write(student / RELEASED, "from a friend")
     (student / START).unlink()
-    mine = (student / PS1).read_bytes()
     start(student)
+    found = cells(student / PS1)
+    assert found["support_vectors"].source == MINE and "Corrected" in found["decision-task"].source
     beside = {
         PS1.replace(".ipynb", "-corrected.ipynb"): week_two[PS1],
         LIBRARY.replace(".py", "-yours.py"): b"my experiment",
         RELEASED.replace(".ipynb", "-yours.ipynb"): b"from a friend",
     }
-    assert visible(student) == week_two | beside | {PS1: mine}
+    assert visible(student) == week_two | beside | {PS1: (student / PS1).read_bytes()}
     assert all(f"({name})" in (student / updating.NEWS).read_text("utf-8") for name in beside)
 
 
@@ -204,23 +205,23 @@ def test_a_repository_that_is_silent_or_wants_a_password_is_passed_by(student, s
 
 
 @pytest.mark.parametrize(
-    ("now", "own", "expected"),
+    ("now", "own", "expected", "is_whole"),
     [
-        ("a n b c", "a b x c", "a n b x c"),
-        ("n a c", "a b c=mine", "n a c=mine"),
-        ("a=new b c", "c a", "c a=new"),
-        ("a=new b c", "a=new b c", "a=new b c"),
-        ("a c", "a b=mine c", None),
-        ("a b=new c", "a c", None),
-        ("b a c", "a b c", None),
-        ("a=new b c", "x y z", None),
+        ("a n b c", "a b x c", "a n b x c", True),
+        ("n a c", "a b c=mine", "n a c=mine", True),
+        ("a=new b c", "c a", "c a=new", True),
+        ("a=new b c", "a=new b c", "a=new b c", True),
+        ("a=new c", "a b=mine c", "a=new b=mine c", False),
+        ("a b=new c", "a c", "a c", False),
+        ("b a c", "a b c", "a b c", False),
+        ("n a=new b c", "x y z", "x y z", False),
     ],
 )
-def test_cells_are_merged_by_their_ids(now, own, expected):
+def test_cells_are_merged_by_their_ids(now, own, expected, is_whole):
     def notebook(words):
         pairs = (word.partition("=") for word in words.split())
         return new_notebook(cells=[new_code_cell(source, id=id) for id, _, source in pairs])
 
     versions = (json.dumps(notebook(words)).encode() for words in ("a b c", now, own))
-    merged = corrections.merged(*versions)
-    assert (merged and json.loads(merged)) == (expected and notebook(expected))
+    merged, found_whole = corrections.merged(*versions)
+    assert (json.loads(merged), found_whole) == (notebook(expected), is_whole)

@@ -28,23 +28,23 @@ def _cells(notebook: bytes) -> dict[str, Cell]:
     return by_id
 
 
-def merged(was: bytes, now: bytes, own: bytes) -> bytes | None:
-    """The student's notebook with the cells that changed from `was` to `now`, or None if both
-    sides changed one cell, the cells were reordered, or these are not notebooks."""
+def merged(was: bytes, now: bytes, own: bytes) -> tuple[bytes, bool]:
+    """The student's file with the cells that changed from `was` to `now`, and whether that is all
+    of them. A cell that both sides changed stays the student's."""
     if now.startswith(was) and now.removeprefix(was).lstrip().startswith(b"def "):  # svm.py grew.
-        return own + now.removeprefix(was)
+        return own + now.removeprefix(was), True
     try:
         old, new, kept = map(_cells, (was, now, own))
     except ValueError:
-        return None
-    if [id for id in old if id in new] != [id for id in new if id in old]:
-        return None
+        return own, False
+    if old.keys().isdisjoint(kept):
+        return own, False
+    is_whole = [id for id in old if id in new] == [id for id in new if id in old]
     order = list(kept)
     for id in (id for id in old | new if old.get(id) != new.get(id)):
         before, after, typed = (cells.get(id, {}).get("source") for cells in (old, new, kept))
         if typed not in (before, after) and id != FIRST_CELL:
-            if before != after:
-                return None
+            is_whole &= before == after
         elif after is None:
             order = [other for other in order if other != id]
         else:
@@ -53,7 +53,8 @@ def merged(was: bytes, now: bytes, own: bytes) -> bytes | None:
                 above = [other for other in list(new)[: list(new).index(id)] if other in order]
                 order.insert(order.index(above[-1]) + 1 if above else 0, id)
     notebook = json.loads(own) | {"cells": [kept[id] for id in order]}
-    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode(errors="replace")
+    text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+    return text.encode(errors="backslashreplace"), is_whole
 
 
 def news(name: str, was: bytes | None, now: bytes) -> Iterator[str]:

@@ -145,15 +145,16 @@ class Copy:
             path.unlink() if was is None else write_whole(path, now)
             yield from corrections.news(name, was, now) if is_material else ()
             yield f"{corrections.link(name)} is your instructor's now. Yours is {spare}."
-        elif (merged := corrections.merged(was, now, own)) is not None:
+        else:
+            merged, is_whole = corrections.merged(was, now, own)
             write_whole(path, merged)
             yield from corrections.news(name, was, now)
-        else:
-            spare = self._put_beside(path, "corrected", now)
-            yield (
-                f"**Corrected:** {corrections.link(name)}, which you have changed too. "
-                f"Yours is as you left it. Copy your work into the new version, {spare}."
-            )
+            if not is_whole:
+                spare = self._put_beside(path, "corrected", now)
+                yield (
+                    f"**To do:** some of the update to {corrections.link(name)} would replace "
+                    f"your work. Compare with the new version, {spare}, and go on in your own file."
+                )
 
     def _put_beside(self, path: Path, label: str, content: bytes) -> str:
         """Write a file beside another, replacing none, and return a link to it."""
