@@ -8,7 +8,7 @@ from svmlib.course import CourseError
 from svmlib.course.flags import FlagCode
 from svmlib.course.intake.gradebooks import read_gradebook
 from svmlib.course.intake.receipts import read_timestamp
-from tests.intake.downloads import MOODLE, PS, handed_in, standing, take, write_zip
+from tests.intake.downloads import CANVAS, GROUPS, MOODLE, PS, handed_in, standing, take, write_zip
 
 POLICY = f'timezone = "UTC"\npenalty_per_day = "10%"\n[{PS}]\ndue = "2027-01-15 23:59"\n'
 HANDED_IN = f"[{PS}.handed_in]\n"
@@ -126,6 +126,58 @@ def test_a_time_that_names_no_attempt_is_asked_again_after_a_new_upload(root):
     for day, cost in ((16, 10), (25, FlagCode.TIME_UNKNOWN)):
         take(root, {f"quillada_LATE_4101_8800{day}_a.ipynb": str(day)})
         assert costs(root) == [cost]
+
+
+@pytest.mark.parametrize("marks", [("", "LATE_"), ("LATE_", "")])
+@pytest.mark.parametrize("file", ["880011_a.ipynb", "text.html"])
+def test_an_upload_that_only_one_download_marks_late_is_a_question(root, marks, file):
+    for mark in (*marks, *marks):
+        take(root, {f"quillada_{mark}4101_{file}": "a"})
+    assert costs(root) == [FlagCode.TIME_UNKNOWN]
+    answer(root, "4101", "2027-01-16 09:30")
+    assert costs(root) == [10]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_same_files_uploaded_again_late_stay_on_time_in_every_download(root, step):
+    for upload in ["4101_880011", "LATE_4101_880099"][::step] * 2:
+        take(root, {f"quillada_{upload}_a.ipynb": "a"})
+    assert costs(root) == [0]
+
+
+def test_importing_again_does_not_move_the_time_of_files_that_came_twice(root):
+    work = {14: "a", 16: "b", 18: "a"}
+    for _ in range(2):
+        take(root, {UPLOADS[0].format(day=day, file="a.ipynb"): text for day, text in work.items()})
+        assert costs(root) == [30]
+
+
+def test_an_attempt_between_two_uploads_of_the_same_files_is_not_the_last(root):
+    for day, text in ((11, "a"), (13, "a"), (12, "b")):
+        take(root, {UPLOADS[0].format(day=day, file="a.ipynb"): text})
+    assert handed_in(root) == {"41001": {"a.ipynb": "a"}}
+
+
+@pytest.mark.parametrize("mended", ["quillada_4101_880012_a.ipynb", "4101.ipynb"])
+def test_a_file_that_was_not_unpacked_is_a_question_until_it_comes_whole(root, monkeypatch, mended):
+    monkeypatch.setattr("svmlib.course.repair.folder.MAX_BYTES", 100)
+    take(root, {"quillada_4101_880011_a.ipynb": "old"})
+    take(root, {"quillada_4101_880012_a.ipynb": "0" * 101})
+    assert costs(root) == [FlagCode.ATTEMPT_UNCLEAR]
+    take(root, {mended: "new"})
+    take(root, {"quillada_4101_880012_a.ipynb": "0" * 101})
+    assert (costs(root), [*handed_in(root)["4101"].values()]) == ([0], ["new"])
+
+
+@pytest.mark.parametrize("roster", [None, CANVAS])
+def test_a_penalty_waits_while_an_extension_may_be_a_teammates(root, roster):
+    take(root, {"groupa_LATE_4101_880011_a.ipynb": "a"}, roster=roster)
+    state(root, HANDED_IN + '4101 = "2027-01-16 09:30"\n')
+    assert costs(root) == [10]
+    state(root, f'extensions.4102 = "2 days"\n{HANDED_IN}4101 = "2027-01-16 09:30"')
+    assert costs(root) == [FlagCode.OWNER_UNCLEAR]
+    take(root, None, teams=GROUPS)
+    assert costs(root) == [0, 0]
 
 
 def test_on_a_hub_a_mailed_file_keeps_the_time_and_a_new_submission_does_not(root):

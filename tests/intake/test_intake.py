@@ -124,7 +124,7 @@ def test_a_blackboard_receipt_shows_where_the_title_ends(tmp_path):
     intake = take(tmp_path, {f"{head}_a.ipynb": "1", f"{head}.txt": "Name: Ada Quill (a_quill)\n"})
     assert intake.ledger.students["a_quill"].name == "Ada Quill"
     take(tmp_path, {"PS_2_a_quill_attempt_2027-01-02-01-00-00_a.ipynb": "2"})
-    assert handed_in(tmp_path) == {"a_quill": {"a.ipynb": "2"}}
+    assert {id: files["a.ipynb"] for id, files in handed_in(tmp_path).items()} == {"a_quill": "2"}
 
 
 @pytest.mark.parametrize(

@@ -227,6 +227,33 @@ def test_an_uploader_who_is_not_in_the_team_is_a_question_for_that_team_alone(tm
     assert all("4105 handed in for Group A" in message for message in asked.values())
 
 
+RED_AND_BLUE = "team,student_id\nRed,4101\nRed,4102\nBlue,4103\nBlue,4105\n"
+
+
+@pytest.mark.parametrize("roster", [None, CANVAS])
+@pytest.mark.parametrize("first_upload", [{}, {"red_4101_880001_a.ipynb": "draft"}])
+@pytest.mark.parametrize("is_moved_first", [True, False])
+@pytest.mark.parametrize("serial", [880002, 880099])
+def test_an_upload_does_not_follow_its_uploader_to_another_team(
+    tmp_path, roster, first_upload, is_moved_first, serial
+):
+    moved = RED_AND_BLUE.replace("Red,4102", "Blue,4102")
+    blue = {f"blue_4103_{serial}_a.ipynb": "blue"}
+    take(tmp_path, first_upload | blue, teams=moved if is_moved_first else RED_AND_BLUE)
+    take(tmp_path, {"red_4102_880011_a.ipynb": "red"} | blue, roster=roster)
+    take(tmp_path, None, teams=moved)
+    ids = ("4101", "4102", "4103", "4105")
+    assert [work(tmp_path)[id] for id in ids] == [[FlagCode.OWNER_UNCLEAR]] * 4
+    take(tmp_path, None, teams=RED_AND_BLUE)
+    assert [work(tmp_path)[id] for id in ids] == ["red", "red", "blue", "blue"]
+
+
+def test_the_upload_of_a_team_that_is_no_longer_listed_replaces_no_other_teams(tmp_path):
+    files = {"green_4105_880011_a.ipynb": "green", "blue_4103_880002_a.ipynb": "blue"}
+    take(tmp_path, files, teams=RED_AND_BLUE)
+    assert work(tmp_path) == {id: [FlagCode.OWNER_UNCLEAR] for id in ("4103", "4105")}
+
+
 def test_two_hand_ins_for_one_row_are_both_in_doubt(tmp_path):
     take(tmp_path, MOODLE_FILES, day=20)
     take(tmp_path, {"ada@example.edu.ipynb": "mailed"})

@@ -33,7 +33,16 @@ def grade(
 ) -> None:
     read_deadline(course.root, name, course.assignments())  # A typo stops us before the wait.
     assignment = load_assignment(course, name)
-    import_download(course, name, download, roster, replace, teams=teams, plain=plain)
+    import_download(
+        course,
+        name,
+        download,
+        roster,
+        replace,
+        teams=teams,
+        plain=plain,
+        templates=assignment.templates,
+    )
     if not course.students_who_handed_in(name):
         raise CourseError(
             f"There are no hand-ins, such as {course.submitted(name, 'STUDENT')}. "

@@ -2,46 +2,62 @@
 
 import hashlib
 import os
-import re
 import shutil
 import stat
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from svmlib.course import CourseError
 from svmlib.course.files import write_whole
 from svmlib.course.intake.ledger import Attempt, Ledger, Submitter
+from svmlib.course.intake.merging import Contents, merged, unzipped
+from svmlib.course.intake.names import safe_paths
+from svmlib.course.intake.platforms import PLAIN
 from svmlib.course.intake.receipts import TIMESTAMP, copy_receipts
-
-# Earlier versions of the notebook, and receipts.
-NOT_CARRIED = re.compile(r"\.ipynb|\.zip$|^(receipt|timestamp|submission_secret)\.txt$", re.I)
+from svmlib.course.repair.template import Template
 
 
 def add_attempt(student: Submitter, new: Attempt) -> Attempt:
-    """File `new` among the student's attempts, or return the one that it repeats."""
-    latest = student.latest(new.platform)
-    for old in reversed(student.attempts):
-        same = (old.digest, old.platform) == (new.digest, new.platform)
-        if same and (old is latest or _order(new, old) <= 0):
-            # The same work counts from the first time that it came.
-            old.late &= new.late
-            old.on_time |= new.on_time
-            old.time = min(filter(None, (old.time, new.time)), default=None)
-            old.saved = max(old.saved, new.saved)
-            old.last_download = max(old.last_download, new.last_download)
-            old.serial = max(old.serial or 0, new.serial or 0) or None
+    """Put `new` in order among the student's attempts, or return the one that it repeats."""
+    attempts = student.attempts
+    own = [old for old in attempts if old.platform == new.platform]
+    earlier, tied, later = ([old for old in own if _order(new, old) == n] for n in (1, 0, -1))
+    if not new.lost:  # A whole copy, or a mailed one, makes up for files that were not unpacked.
+        for old in attempts if new.platform == PLAIN else tied:
+            old.lost = []
+    for old in (*tied, *later[:1], *earlier[-1:]):
+        if old.digest == new.digest:
+            _note_repeat(old, new)
             return old
-    # In a tie the new one counts, unless it may be a damaged copy of what we have.
-    counts = not latest or _order(new, latest) >= (1 if new.lost else 0)
-    student.attempts.insert(len(student.attempts) if counts else 0, new)
+    if new.lost and (whole := [old for old in tied if not old.lost]):  # It is a damaged copy.
+        new.lost, later = [], whole
+    is_older = later and own[-1] not in earlier
+    attempts.insert(attempts.index(later[0]) if is_older else len(attempts), new)
     return new
+
+
+def _note_repeat(old: Attempt, new: Attempt) -> None:
+    """The same work counts from the first time that it came."""
+    first = old.first_serial or old.serial
+    if new.serial == first:  # A changed due date makes downloads differ about one upload.
+        old.late, old.on_time = old.late or new.late, old.on_time or new.on_time
+    elif new.on_time or (new.serial or 0) < (first or 0):
+        old.late, old.on_time = new.late, new.on_time
+    old.first_serial = min(filter(None, (first, new.serial)), default=None)
+    old.serial = max(old.serial or 0, new.serial or 0) or None
+    old.last_time = max(filter(None, (old.last_time, old.time, new.time)), default=None)
+    old.time = min(filter(None, (old.time, new.time)), default=None)
+    old.saved = max(old.saved, new.saved)
+    old.last_download = max(old.last_download, new.last_download)
 
 
 def _order(new: Attempt, old: Attempt) -> int:
     """1 if `new` came after `old`, -1 if before, by the best evidence that both carry."""
     if new.serial and old.serial:
         return (new.serial > old.serial) - (new.serial < old.serial)
-    ours, theirs = (new.time, old.time) if new.time and old.time else (new.saved, old.saved)
+    time = old.last_time or old.time
+    ours, theirs = (new.time, time) if new.time and time else (new.saved, old.saved)
     return (ours > theirs) - (ours < theirs)
 
 
@@ -69,7 +85,7 @@ def _place(ledger: Ledger, name: str, wanted: str | None, place: Path) -> None:
     incoming, outgoing = (_cleared(place.with_name(step)) for step in (".in", ".out"))
     if wanted:
         _copy(ledger.folder / name / wanted, incoming)
-    if back_up(ledger, name, place):
+    if store_copy(ledger, name, place):
         place.rename(outgoing)
     if wanted:
         incoming.rename(place)
@@ -78,11 +94,11 @@ def _place(ledger: Ledger, name: str, wanted: str | None, place: Path) -> None:
         place.parent.rmdir()
 
 
-def back_up(ledger: Ledger, name: str, place: Path) -> str | None:
-    """Keep a folder of submitted/, which may have been mended by hand. The copy's name."""
-    if not place.exists():
+def store_copy(ledger: Ledger, name: str, folder: Path) -> str | None:
+    """The name of a copy of `folder` among a student's attempts, or None if there is no folder."""
+    if not folder.exists():
         return None
-    return keep(_copy(place, new_draft(ledger)), ledger.folder / name, exact=True)
+    return keep(_copy(folder, new_draft(ledger)), ledger.folder / name, exact=True)
 
 
 def with_receipts(ledger: Ledger, name: str, digest: str, place: Path) -> str:
@@ -94,26 +110,20 @@ def with_receipts(ledger: Ledger, name: str, digest: str, place: Path) -> str:
     return keep(draft, ledger.folder / name, exact=True)
 
 
-def joined(ledger: Ledger, name: str, parts: list[Attempt], replaced: list[Attempt]) -> str:
-    """The name of a stored folder that holds the first part, and each other in a subfolder.
-
-    A new notebook does not take back an essay, so the `replaced` attempts' documents go in too.
-    """
+def merge(ledger: Ledger, name: str, folders: Sequence[Path], templates: Sequence[Template]) -> str:
+    """The name of a stored folder that holds these, oldest first, merged into one hand-in."""
     kept = ledger.folder / name
-    present = {path.suffix for part in parts for path in (kept / part.digest).rglob("*")}
-    documents = {
-        f"earlier/{path.name}": path
-        for attempt in replaced
-        for path in (kept / attempt.digest).glob("[!.]*")
-        if path.is_file() and path.suffix not in present and not NOT_CARRIED.search(path.name)
-    }
-    if len(parts) == 1 and not documents:
-        return parts[0].digest
-    draft = _copy(kept / parts[0].digest, new_draft(ledger))
-    for part in parts[1:]:
-        _copy(kept / part.digest, draft / f"added-{part.digest[:8]}")
-    for place, path in documents.items():
-        write_whole(draft / place, path.read_bytes())
+    if len(folders) == 1 and folders[0].parent == kept:
+        return folders[0].name
+    files: Contents = {}
+    for folder in folders:
+        last = unzipped({path: file.read_bytes() for path, file in _files(folder)})
+        files = merged(files, last, templates)
+    if files == last and folder.parent == kept:
+        return folder.name
+    (draft := new_draft(ledger)).mkdir()
+    for path, content in zip(safe_paths(files), files.values(), strict=True):
+        write_whole(draft / path, content)
     return keep(draft, kept, exact=True)
 
 
@@ -138,11 +148,14 @@ def keep(draft: Path, kept: Path, exact: bool = False) -> str:
 
 
 def _hashes(folder: Path) -> dict[str, bytes]:
-    files = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
-    return {
-        path.relative_to(folder).as_posix(): hashlib.sha256(path.read_bytes()).digest()
-        for path in files
-    }
+    return {path: hashlib.sha256(file.read_bytes()).digest() for path, file in _files(folder)}
+
+
+def _files(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Each file but links, with its path from `folder`."""
+    for file in sorted(folder.rglob("*")):
+        if file.is_file() and not file.is_symlink():
+            yield file.relative_to(folder).as_posix(), file
 
 
 def _copy(folder: Path, copy: Path) -> Path:

@@ -5,7 +5,7 @@ step, and only then is submitted/ brought up to the ledger, which the next run c
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,16 +14,17 @@ from svmlib.course import CourseError
 from svmlib.course.course import Course
 from svmlib.course.intake.attempts import (
     add_attempt,
-    back_up,
-    joined,
     keep,
+    merge,
     new_draft,
     settle,
+    store_copy,
     with_receipts,
 )
 from svmlib.course.intake.download import open_download
 from svmlib.course.intake.gradebooks import read_gradebook, read_teams
 from svmlib.course.intake.ledger import Attempt, Ledger, Person, Submitter
+from svmlib.course.intake.merging import has_notebook
 from svmlib.course.intake.names import safe_id, safe_paths, unused
 from svmlib.course.intake.plain import (
     plain_claims,
@@ -41,13 +42,16 @@ from svmlib.course.intake.platforms import (
 )
 from svmlib.course.intake.receipts import TIMESTAMP, timestamp_text
 from svmlib.course.intake.roster import Roster, confirm_time, enrol, join
+from svmlib.course.intake.teams import listed_teams
 from svmlib.course.intake.undo import record_undo
 from svmlib.course.intake.unowned import INDEX, brightspace_comments, refuse_unowned
 from svmlib.course.repair.folder import FileEntry
 from svmlib.course.repair.notebook import Unreadable
+from svmlib.course.repair.template import Template
 from svmlib.course.terminal import listing, many
 
 LITTER = "left by an editor or the system"
+REPLACED = "kept in attempts/. What no later file replaces still counts"
 Files = list[tuple[FileEntry, ParsedName]]
 
 
@@ -61,6 +65,7 @@ class Importer:
     replace: bool = False  # its hand-ins count even where later ones were imported
     plain: bool = False  # its names are students' ids, whatever they look like
     people: list[Person] = field(default_factory=list)  # from a gradebook downloaded with it
+    templates: Sequence[Template] = ()  # to tell the assignment's notebooks from others
     platform: str = PLAIN
     outcomes: dict[str, str] = field(default_factory=dict)  # student -> new, updated, ...
     fresh: set[str] = field(default_factory=set)  # who is in a download that we had not seen
@@ -188,7 +193,9 @@ class Importer:
                 team = self._team_folder({folders.get(id, id) for id in mates})
                 if twin and students[twin].lasting != claim.lasting:
                     name = twin
-                elif team and (claim.serial or self.platform == PLAIN):
+                elif team and (
+                    self.platform == PLAIN or (claim.serial and claim.name == students[team].name)
+                ):
                     name = team
                 elif same and name not in here:
                     name = same[0]
@@ -210,24 +217,18 @@ class Importer:
         return max(held, key=lambda name: students[name].serial, default=None)
 
     def _take(self, name: str, attempts: list[Files], made: str) -> None:
-        student, place = self.ledger.students[name], self.submitted / name / self.assignment
-        before = student.attempts[-1] if student.attempts else None
-        placed = student.parts(before) if before else []
+        student, place = self.ledger.students[name], self._place(name)
+        before = [*student.attempts]
+        placed = student.parts(before[-1]) if before else []
         taken = [add_attempt(student, self._store(name, files, made)) for files in attempts]
         attempt = taken[-1]
+        parts = student.parts(attempt if self.replace else student.attempts[-1])
+        is_changed = parts != placed
         if self.replace:
             student.attempts.sort(key=lambda other: other is attempt)
-        parts = student.parts(current := student.attempts[-1])
-        is_changed = current is not before or parts != placed
-        if is_changed or not place.is_dir() or self.replace:
-            # On Moodle a student edits one submission, so a file that is gone was deleted.
-            is_whole = self.replace or current.platform == MOODLE.name
-            replaced = [] if is_whole else [one for one in student.attempts if one not in parts]
-            wanted = joined(self.ledger, name, parts, replaced)
-            if current.platform == PLAIN:  # It mends what came through the exchange.
-                wanted = with_receipts(self.ledger, name, wanted, place)
-            if is_changed or back_up(self.ledger, name, place) != wanted:
-                self.ledger.pending[name] = wanted
+            self._plan(name, self._folders(name, [attempt] if self.platform == PLAIN else parts))
+        elif student.attempts != before or not place.is_dir():
+            self._plan_with_new(name, before)
         if attempt not in parts:
             self.outcomes[name] = "older"
         elif not is_changed:
@@ -239,13 +240,62 @@ class Importer:
                 if one in parts:
                     self.ledger.used[path] = name
                 else:
-                    self.ledger.unused[path] = f"an earlier attempt by {name}, kept in attempts/"
+                    self.ledger.unused[path] = f"an earlier attempt by {name}, {REPLACED}"
+
+    def _folders(self, name: str, attempts: Sequence[Attempt]) -> list[Path]:
+        return [self.ledger.folder / name / attempt.digest for attempt in attempts]
+
+    def _plan_with_new(self, name: str, before: list[Attempt]) -> None:
+        """Note what submitted/ should hold, now that there are more attempts than `before`."""
+        attempts, place = self.ledger.students[name].attempts, self._place(name)
+        folders = self._folders(name, attempts)
+        held = self.ledger.pending.get(name) or store_copy(self.ledger, name, place)
+        if held and not before:  # It came through the exchange.
+            folders.insert(0, self.ledger.folder / name / held)
+        elif held and held != merge(self.ledger, name, self._folders(name, before), self.templates):
+            # It was mended by hand, so it stands in for the attempts that it was made from.
+            main = max((i for i, one in enumerate(attempts) if one.has_notebook), default=0)
+            new = [i for i, one in enumerate(attempts) if one not in before]
+            turn = min([attempts.index(before[-1]) + 1, *(i for i in new if i >= main)])
+            folders[:turn] = [
+                *(folders[i] for i in new if i < turn),
+                self.ledger.folder / name / held,
+            ]
+        # A mailed notebook mends an upload, but nothing says that a new upload came after it.
+        is_mailed = [one.platform == PLAIN for one in before if one.has_notebook][-1:] == [True]
+        self._plan(name, folders, keep_notebooks=is_mailed and self.platform != PLAIN)
+
+    def _plan(self, name: str, folders: list[Path], keep_notebooks: bool = False) -> None:
+        """Note that submitted/ should hold these folders, merged, unless it does."""
+        place = self._place(name)
+        wanted = merge(self.ledger, name, folders, () if keep_notebooks else self.templates)
+        if self.ledger.students[name].attempts[-1].platform == PLAIN:  # It keeps the time.
+            wanted = with_receipts(self.ledger, name, wanted, place)
+        if name in self.ledger.pending or wanted != store_copy(self.ledger, name, place):
+            self.ledger.pending[name] = wanted
+
+    def _place(self, name: str) -> Path:
+        return self.submitted / name / self.assignment
+
+    def merge_teams(self) -> None:
+        """Where a team's uploads went into several members' folders, give them all to the last."""
+        students = self.ledger.students
+        for team in listed_teams(self.ledger, students):
+            if len(team.hand_ins) > 1 and not team.doubt:
+                *others, last = team.hand_ins
+                before = [*students[last].attempts]
+                for other in others:
+                    for one in students[other].attempts:
+                        store_copy(self.ledger, last, self.ledger.folder / other / one.digest)
+                        add_attempt(students[last], deepcopy(one))
+                if students[last].attempts != before:
+                    self._plan_with_new(last, before)
 
     def _store(self, name: str, files: Files, made: str) -> Attempt:
         """Unpack one attempt into a folder named after its content."""
         draft = new_draft(self.ledger)
         draft.mkdir(parents=True)
-        lost, has_notebook = [], False
+        lost, is_notebook = [], False
         claims = [claim for _, claim in files]
         for (entry, claim), path in zip(files, safe_paths(c.file for c in claims), strict=True):
             if self.platform != PLAIN and path.casefold() == TIMESTAMP:
@@ -259,8 +309,7 @@ class Importer:
                 continue
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
             (draft / path).write_bytes(content)
-            is_zip = path.lower().endswith(".zip")  # Its files' names are stored as they are.
-            has_notebook |= ".ipynb" in path.lower() or (is_zip and b".ipynb" in content)
+            is_notebook |= has_notebook(path, content)
         return Attempt(
             digest=keep(draft, self.ledger.folder / name),
             platform=self.platform,
@@ -271,7 +320,7 @@ class Importer:
             on_time=all(claim.on_time for claim in claims),
             prefix=max(claim.prefix for claim in claims),
             lost=lost,
-            has_notebook=has_notebook,
+            has_notebook=is_notebook,
             first_download=made,
             last_download=made,
         )
@@ -294,6 +343,7 @@ def import_download(
     *,
     teams: Path | None = None,
     plain: bool = False,
+    templates: Sequence[Template] = (),
 ) -> None:
     ledger = Ledger.load(course.root, assignment)
     submitted = course.root / course.directory.submitted_directory
@@ -307,7 +357,7 @@ def import_download(
             ledger.timestamps[name].append(text)
     if teams:
         ledger.teams = read_teams(teams)
-    importer = Importer(ledger, submitted, assignment, replace, plain, people)
+    importer = Importer(ledger, submitted, assignment, replace, plain, people, templates)
     if download and download.resolve() != submitted.resolve():
         if course.root.resolve().is_relative_to(download.resolve()):
             raise CourseError(f"{download} holds the course itself. Give a folder of hand-ins.")
@@ -316,6 +366,8 @@ def import_download(
         importer.run(download, set(course.assignments()) - {assignment})
     if people:
         enrol(ledger, people, {*hand_ins, *importer.outcomes}, importer.fresh)
+    if download or teams:
+        importer.merge_teams()
     if ledger != before:
         record_undo(before, ledger, submitted, assignment)
         ledger.save()

@@ -25,6 +25,9 @@ class Attempt:
     prefix: str = ""
     lost: list[str] = field(default_factory=list)  # files that could not be unpacked
     has_notebook: bool = True
+    # If the same files came again, `time` and `late` are of the first upload, `serial` of the last.
+    first_serial: int | None = None
+    last_time: str | None = None
     # Moodle gives times apart from the files. These show which attempt a time is for.
     first_download: str = ""
     last_download: str = ""
@@ -38,7 +41,7 @@ class Submitter:
     ids: dict[str, list[str]] = field(default_factory=dict)  # platform -> what it calls them
     name: str = ""
     lasting: bool = True
-    attempts: list[Attempt] = field(default_factory=list)  # the last one counts
+    attempts: list[Attempt] = field(default_factory=list)  # oldest first
     awaited: str = ""  # a time in a worksheet that may be for an attempt that we lack
     resubmitted: bool = False  # it is for such an attempt
 
@@ -53,14 +56,10 @@ class Submitter:
         return max((attempt.serial or 0 for attempt in self.attempts), default=0)
 
     def parts(self, last: Attempt) -> list[Attempt]:
-        """The uploads that count with `last`: the last with a notebook, then each with none."""
-        if last.platform in (PLAIN, MOODLE.name):  # Each is the whole hand-in.
-            return [last]
-        uploads = [one for one in self.attempts if one.platform == last.platform]
-        uploads.sort(key=lambda one: (one.serial or 0, one.time or one.saved))
-        uploads = uploads[: uploads.index(last) + 1]
-        main = next((one for one in reversed(uploads) if one.has_notebook), None)
-        return [main, *(one for one in uploads if not one.has_notebook)] if main else [last]
+        """The attempts that count with `last`: the latest with a notebook, and each with none."""
+        history = self.attempts[: self.attempts.index(last) + 1]
+        main = next((one for one in reversed(history) if one.has_notebook), None)
+        return [one for one in history if one is main or not one.has_notebook] if main else [last]
 
     def latest(self, platform: str) -> Attempt | None:
         return next((a for a in reversed(self.attempts) if a.platform == platform), None)
@@ -86,6 +85,10 @@ class Person:
         """Moodle numbers its students afresh in each assignment, so the e-mail is their id."""
         addresses = (alias for alias in self.aliases if "@" in alias)
         return next(addresses, None) if self.platform == MOODLE.name else None
+
+    @property
+    def student_id(self) -> str:
+        return self.address or self.id
 
 
 @dataclass

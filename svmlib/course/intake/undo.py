@@ -5,7 +5,7 @@ from pathlib import Path
 
 from svmlib.course import CourseError
 from svmlib.course.course import Course
-from svmlib.course.intake.attempts import back_up, settle
+from svmlib.course.intake.attempts import settle, store_copy
 from svmlib.course.intake.ledger import Ledger
 
 
@@ -29,7 +29,7 @@ def record_undo(before: Ledger, after: Ledger, submitted: Path, assignment: str)
     """If an import changes anything, keep `before` with the steps that lead back to it."""
     if after.pending or _facts(before) != _facts(after):
         steps = {
-            name: back_up(after, name, submitted / name / assignment) for name in after.pending
+            name: store_copy(after, name, submitted / name / assignment) for name in after.pending
         }
         after.imports += 1
         replace(before, pending=steps, undoing=True).save(after.undo_file)
@@ -38,7 +38,7 @@ def record_undo(before: Ledger, after: Ledger, submitted: Path, assignment: str)
 def _facts(ledger: Ledger) -> object:
     """All that marks depend on. A second download of the same hand-ins changes none of it."""
     students = {
-        name: (one.ids, one.awaited, [(a.digest, a.time, a.late) for a in one.attempts])
+        name: (one.ids, one.awaited, [(a.digest, a.time, a.late, a.on_time) for a in one.attempts])
         for name, one in ledger.students.items()
     }
     return students, ledger.roster, ledger.teams

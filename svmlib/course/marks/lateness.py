@@ -57,12 +57,14 @@ def arrival(folder: Path, submitter: Submitter, timestamps: Collection[str] = ()
     came = Arrival(
         datetime.fromisoformat(time) if time else None,
         upload.late,
-        upload.on_time,
+        upload.on_time and not upload.late,
         is_bound=bool(time and not upload.time),
-        is_addition=submitter.parts(upload)[0] is not upload,
+        is_addition=not upload.has_notebook and any(one.has_notebook for one in others),
         attempt=upload.digest[:8],
         others=tuple(other.on_time for other in others),
     )
+    if upload.late and upload.on_time:
+        return replace(came, doubt="one download marks this upload late, and another does not")
     if upload.late:
         return replace(came, doubt=f"{upload.platform} marks it late but gives no time")
     if upload.platform == MOODLE.name:

@@ -1,18 +1,17 @@
 """Who is in the class, whose hand-in is whose, and how late each came."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from svmlib.course.course import Course
 from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.intake.ledger import Ledger, Person, Submitter
 from svmlib.course.intake.platforms import CANVAS, MOODLE
-from svmlib.course.intake.roster import Roster, join, name_words
+from svmlib.course.intake.roster import Roster, join
+from svmlib.course.intake.teams import Members, listed_teams, upload_name
 from svmlib.course.marks.deadlines import FILE, Deadline, read_deadline, suggestion
 from svmlib.course.marks.lateness import DOWNLOAD_AGAIN, Lateness, arrival, lateness
-
-Members = dict[str, Person | None]  # student id -> their row of the platform's gradebook
 
 UNSUBMITTED = (
     "the worksheet shows a draft, a reopened attempt or no submission. If it is out of date, "
@@ -22,6 +21,9 @@ UNSUBMITTED = (
 NO_TEXT = (
     f"the worksheet holds online text that your download lacks: {DOWNLOAD_AGAIN}. Or put the text "
     "in their folder in submitted/, as onlinetext.html"
+)
+GET_IT_AGAIN = (
+    "download it again, or name a copy of their work after the student's id, and grade that file"
 )
 GIVE_TEAMS = (
     "export the group set under People in Canvas, and run svmcourse grade with --teams FILE"
@@ -56,7 +58,8 @@ def standings(
     deadline = read_deadline(course.root, assignment, course.assignments())
     roster = Roster(ledger.roster)
     owners, doubts = _owners(ledger, roster, hand_ins)
-    unlisted, team_doubts = _unlisted_teams(ledger, roster, owners)
+    uploads = _unlisted_teams(ledger, roster, owners)
+    unlisted, team_doubts = _team_doubts(ledger, roster.platform == CANVAS.name, uploads)
     doubts = team_doubts | doubts
     rows, known = [], set()
     for hand_in, members in owners.items():
@@ -79,13 +82,17 @@ def standings(
         has_text = from_moodle and any(person.has_text for person in people)
         if has_text and not any(folder.glob("**/*onlinetext*")):
             flags += (Flag(FlagCode.ATTEMPT_UNCLEAR, NO_TEXT),)
-        lost = submitter.attempts[-1].lost if submitter.attempts else []
         team = f"a team's hand-in, marked as {hand_in}" if len(members) > 1 else ""
-        notes = tuple(filter(None, (team, late.note, *lost)))
+        notes = tuple(filter(None, (team, late.note)))
         for id, person in members.items():
             name = person.name if person and person.name else names.get(id)
             name = name or (submitter.name if id == hand_in else "")
             rows.append(Standing(id, hand_in, name, person, late, flags, notes))
+    extended = [
+        id for id in (deadline.extensions if deadline else ()) if id.casefold() not in known
+    ]
+    maybe_teams = {hand_in for theirs in uploads.values() for hand_in in theirs}
+    rows = [_with_extension_doubt(r, extended) if r.hand_in in maybe_teams else r for r in rows]
     absent = {row.student_id: row for row in _missing(course, ledger, rows, names)}
     present = {*owners, *(row.student_id for row in rows)}
     absent = {id: Standing(id, None) for id in doubts if id not in present} | absent
@@ -111,7 +118,9 @@ def _owners(
         rows = fits.get(hand_in, [])
         submitter = ledger.students.get(hand_in, Submitter())
         is_team = len(rows) > 1 or any(submitter.name in row.groups for row in rows)
-        owners[hand_in] = {_id(row) if is_team else hand_in: row for row in rows} or {hand_in: None}
+        owners[hand_in] = {row.student_id if is_team else hand_in: row for row in rows} or {
+            hand_in: None
+        }
         for row in rows:
             claims[row.id].append(hand_in)
         if not rows and roster.platform == MOODLE.name and roster.contradicts(submitter):
@@ -125,59 +134,44 @@ def _owners(
             f"{' and '.join(rivals)} are the same student's: take back the later import with "
             "svmcourse undo, and import it again with --roster",
         )
-    for team, ids in ledger.teams.items():
-        members = {_id(one) if (one := roster.find(id)) else id: one for id in ids}
-        theirs = {name for row in members.values() if row for name in claims[row.id]}
-        theirs = (theirs | members.keys()) & owners.keys()
-        serials = {name: ledger.students.get(name, Submitter()).serial for name in theirs}
-        if len(theirs) == 1 or (theirs and all(serials.values())):
-            last = max(sorted(theirs), key=lambda name: serials[name])
-            for name in theirs - {last}:  # Canvas put an earlier upload under another member.
+    for team in listed_teams(ledger, hand_ins):
+        if team.doubt:
+            others = (id for id, row in team.members.items() if not (row and claims[row.id]))
+            doubts |= dict.fromkeys((*team.hand_ins, *others), team.doubt)
+        elif team.hand_ins:
+            *earlier, last = team.hand_ins
+            for name in earlier:  # Canvas put it under another member. It was merged into the last.
                 del owners[name]
             listed = [row for row in owners[last].values() if row]
-            owners[last] |= {id: row for id, row in members.items() if row not in listed}
-        elif theirs:
-            doubt = (
-                f"{' and '.join(sorted(theirs))} each handed in for {team}: leave only the one "
-                "that counts in that team, and give the file to --teams again"
-            )
-            others = (id for id, row in members.items() if not (row and claims[row.id]))
-            doubts |= dict.fromkeys((*theirs, *others), doubt)
+            owners[last] |= {id: row for id, row in team.members.items() if row not in listed}
     return owners, doubts
 
 
-def _id(person: Person) -> str:
-    return person.address or person.id
-
-
 def _unlisted_teams(
-    ledger: Ledger, roster: Roster, hand_ins: Collection[str]
-) -> tuple[str, dict[str, str]]:
-    """A doubt about all who handed in nothing; and hand-in or student -> a doubt about them.
-
-    Canvas files a team's work under the team's name and one member's id.
-    """
-    members = {
-        team: [_id(row) if (row := roster.find(id)) else id for id in ids]
-        for team, ids in ledger.teams.items()
+    ledger: Ledger, roster: Roster, owners: Mapping[str, Members]
+) -> dict[str, list[str]]:
+    """Canvas's hand-ins that are in no team, by the name on them, unless that is a student's."""
+    listed = {
+        row.id if (row := roster.find(id)) else id for ids in ledger.teams.values() for id in ids
     }
-    teams = {"".join(name_words(team)): team for team in members}
-    listed = {id for ids in members.values() for id in ids}
-    has_rows = roster.platform == CANVAS.name
-    uploads = defaultdict(list)  # By the name on them, unless that is known to be a student's.
+    uploads = defaultdict(list)
     for hand_in, submitter in ledger.students.items():
         ids = submitter.ids.get(CANVAS.name)
-        if ids and hand_in in hand_ins and listed.isdisjoint(ids):
-            name = "".join(name_words(submitter.name))
-            if name and (not has_rows or roster.contradicts(submitter)):
+        if ids and hand_in in owners and listed.isdisjoint(ids):
+            name = upload_name(submitter.name)
+            if name and (roster.platform != CANVAS.name or roster.contradicts(submitter)):
                 uploads[name].append(hand_in)
+    return uploads
+
+
+def _team_doubts(
+    ledger: Ledger, has_rows: bool, uploads: Mapping[str, list[str]]
+) -> tuple[str, dict[str, str]]:
+    """A doubt about all who handed in nothing; and hand-in -> a doubt about it."""
+    teams = {*map(upload_name, ledger.teams)}
     absent, doubts = "", dict[str, str]()
-    for name, theirs in uploads.items():
-        who = " and ".join(theirs)
-        if team := teams.get(name):
-            doubt = f"{who} handed in for {team}, but is not in it: mend the file given to --teams"
-            doubts |= dict.fromkeys((*theirs, *members[team]), doubt)
-            continue
+    for name in sorted(uploads.keys() - teams):
+        who = " and ".join(theirs := uploads[name])
         advice = f"put {who} in a team in the file given to --teams" if teams else GIVE_TEAMS
         if len(theirs) > 1:
             namesakes = "" if has_rows else ". If they are namesakes, add --roster"
@@ -185,6 +179,17 @@ def _unlisted_teams(
         if has_rows:
             absent = absent or f'may be in a team, such as "{name}": {advice}'
     return absent, doubts
+
+
+def _with_extension_doubt(row: Standing, extended: Sequence[str]) -> Standing:
+    """A penalty is not final if one of `extended` may be in this student's team."""
+    if not (extended and row.late.percent):
+        return row
+    doubt = (
+        f"may be in a team with {extended[0]}, who has an extension and no hand-in: "
+        f"{GIVE_TEAMS}. If there are no teams, add --roster"
+    )
+    return replace(row, flags=(*row.flags, Flag(FlagCode.OWNER_UNCLEAR, doubt)))
 
 
 def _flags(
@@ -197,6 +202,8 @@ def _flags(
         yield Flag(FlagCode.ATTEMPT_UNCLEAR, again)
     elif late.percent is None:
         yield Flag(FlagCode.TIME_UNKNOWN, late.note)
+    for lost in (lost for attempt in submitter.attempts for lost in attempt.lost):
+        yield Flag(FlagCode.ATTEMPT_UNCLEAR, f"{lost}: {GET_IT_AGAIN}")
     if pending:
         yield Flag(FlagCode.STALE, "an import was interrupted: run svmcourse grade again")
 
@@ -209,7 +216,7 @@ def _missing(
         matched = {row.person.id for row in present if row.person}
         for person in ledger.roster:
             if person.id not in matched:
-                yield Standing(_id(person), None, person.name, person)
+                yield Standing(person.student_id, None, person.name, person)
     # An id that holds for one assignment says nothing of who is missing from another.
     elif all(student.lasting for student in ledger.students.values()):
         ledgers = (Ledger.load(course.root, name) for name in course.assignments())

@@ -112,7 +112,8 @@ def _reason_to_leave(
     if not row:
         return "no hand-in"
     if row.status == Status.NEEDS_MARKING:
-        return "a written answer waits to be marked"
+        disputes = [f"markers disagree: {one.dispute}" for one in row.exercises if one.dispute]
+        return "; ".join(disputes) or "a written answer waits to be marked"
     if row.status != Status.GRADED or row.final_score is None:
         return "; ".join(row.attention)
     return "their row ends before this column" if cell.start < 0 else ""

@@ -1,0 +1,89 @@
+"""Merges the files of a student's attempts. A file is left out only if a later one replaces it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from posixpath import basename, dirname, join
+
+from svmlib.course.intake.names import is_hidden, unused
+from svmlib.course.repair.folder import RECEIPTS, Folder
+from svmlib.course.repair.notebook import Unreadable, read_cells
+from svmlib.course.repair.template import RECOGNISED, Template
+
+Contents = Mapping[str, bytes]  # by path
+
+NOTEBOOK = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)
+# What Canvas or a browser adds to the second file of one name.
+COPY_MARK = re.compile(r"(-1| ?\(1\))(?=\.\w+$)")
+# Text typed with an attempt. Its name is the platform's, and says nothing of what it holds.
+TYPED_TEXT = ("receipt.txt", "comments.txt", "text.html", "link.html")
+
+
+def has_notebook(path: str, content: bytes) -> bool:
+    """Whether the file is named as a notebook, or is a zip that lists one."""
+    is_zip = path.lower().endswith(".zip")
+    return bool(NOTEBOOK.search(path)) or (is_zip and b".ipynb" in content)
+
+
+def unzipped(files: Contents) -> Contents:
+    """The same, with each zip that can be read whole as a folder of its name."""
+    opened: dict[str, bytes] = {}
+    for path, content in files.items():
+        folder = Folder({path: content}).unzipped()
+        opened |= {path: content} if folder.refused else folder.files
+    return opened
+
+
+def merged(old: Contents, new: Contents, templates: Sequence[Template]) -> Contents:
+    """The hand-in once `new` has come after `old`. All its files lie beside the notebook."""
+    old = {path: content for path, content in old.items() if path not in RECEIPTS}
+    old_home, new_home = _notebook_folder(old), _notebook_folder(new)
+    if old_home is not None and new_home is None:
+        return _with_additions(old, new, old_home)
+    files, contents = dict(new), set(new.values())
+    names = {name for path in new for name in _earlier_names(path)} - {*TYPED_TEXT}
+    for path, content in old.items():
+        if NOTEBOOK.search(path):
+            is_replaced = _is_version(content, templates)
+        else:
+            is_replaced = basename(path) in names
+        if not (is_replaced or content in contents):
+            _add(files, join(new_home or "", path.removeprefix(f"{old_home}/")), content)
+    return files
+
+
+def _with_additions(old: Contents, new: Contents, home: str) -> Contents:
+    """An addition may be only a correction, so a file whose place it takes is kept too."""
+    files = dict(old)
+    for path, content in new.items():
+        namesakes = [other for other in old if basename(other) in _earlier_names(path)]
+        place = min(namesakes, key=len, default=join(home, path))
+        displaced, files[place] = files.get(place, content), content
+        if displaced != content:
+            _add(files, place, displaced)
+    return files
+
+
+def _add(files: dict[str, bytes], path: str, content: bytes) -> None:
+    """Add an earlier file. If its path is taken, it goes into a folder of its own."""
+    if path in files:
+        path = join(unused("earlier", {other.split("/")[0].casefold() for other in files}), path)
+    files[path] = content
+
+
+def _notebook_folder(files: Contents) -> str | None:
+    notebooks = [path for path, content in files.items() if has_notebook(path, content)]
+    nearest = min(notebooks, key=lambda path: (is_hidden(path), path.count("/")), default=None)
+    return nearest and dirname(nearest)
+
+
+def _earlier_names(path: str) -> tuple[str, str]:
+    return basename(path), COPY_MARK.sub("", basename(path))
+
+
+def _is_version(notebook: bytes, templates: Sequence[Template]) -> bool:
+    """Whether this is a version of the assignment, perhaps damaged, and not an essay, say."""
+    try:
+        cells = read_cells(notebook)
+    except Unreadable:
+        return True
+    return any(template.resemblance(cells) >= RECOGNISED for template in templates)
