@@ -73,7 +73,8 @@ def _pixels(explorer: Any) -> Image.Image:
 
 def save_thumbnail(explorer: Any, path: Path) -> None:
     """Save the inside of the explorer's first panel."""
-    if not path.exists() or explorer.draw.__qualname__.partition(".")[0] in THUMBNAILS.split():
+    name = getattr(explorer.draw, "__qualname__", "").partition(".")[0]
+    if not path.exists() or name in THUMBNAILS.split():
         picture = ImageOps.flip(_pixels(explorer))  # Matplotlib counts pixels from the bottom.
         inside = explorer.canvas.axes[0].bbox.padded(-2)
         panel = ImageOps.flip(picture.crop(tuple(inside.extents)))

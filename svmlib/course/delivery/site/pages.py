@@ -90,7 +90,7 @@ def _write_page(name: str, source: Path, site: Path, repo: str | None) -> dict[s
 
 def _run(lesson: nbformat.NotebookNode, path: Path, *arguments: str) -> None:
     """Run the lesson after `outputs.install(*arguments)`."""
-    print(f"Running {path.name}", file=sys.stderr)
+    sys.stderr.write(f"Running {path.name}\n")  # In one piece: other threads write too.
     install = f"from {outputs.__name__} import install; install(*{arguments!r})"
     lesson.cells.insert(0, nbformat.v4.new_code_cell(install))
     # The library that is published with the lesson draws its pictures.
