@@ -88,6 +88,7 @@ def site(published, tmp_path_factory):
 def address(site):
     handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        server.handle_error = lambda *_: None  # A page that is left drops its connections.
         threading.Thread(target=server.serve_forever).start()
         yield f"http://127.0.0.1:{server.server_port}/svm/"
         server.shutdown()

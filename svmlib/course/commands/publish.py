@@ -29,13 +29,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from svmlib.course.course import Course
-    from svmlib.course.delivery import links, materials, publication, repository, site
+    from svmlib.course.delivery import links, publication, repository, site
     from svmlib.course.delivery.dropping import Dropped
 
     course, folder = Course.find(), args.folder.expanduser().resolve()
-    if not materials.lessons(course.root):
-        raise CourseError(f"There are no lessons in {course.root / 'notebooks'}.")
-    publication.check_destination(folder, course.root)
+    publication.check_folders(folder, course.root)
     chosen = publication.last_publication(folder)
     if args.repo is not None:
         chosen.repo = links.repository_address(args.repo)

@@ -47,12 +47,12 @@ def run(args: Namespace) -> int:
     if published:
         if args.assignments is not None or args.repo is not None:
             raise CourseError("Here, `svmcourse publish` has set --assignments and --repo.")
-        publication.check_destination(folder, published)
+        publication.check_folders(folder, published)
         chosen.repo = publication.last_publication(published).repo
         files = publication.published_files(published)
     else:
         course = Course.find()
-        publication.check_destination(folder, course.root)
+        publication.check_folders(folder, course.root)
         given = chosen.choose(course, args.assignments, at_first=[])
         files = repository.student_repository(course, given, chosen.repo, None)
     site = site_files(files, chosen.repo)

@@ -7,7 +7,7 @@ from pathlib import Path
 from svmlib.course import CourseError
 from svmlib.course.course import Course
 from svmlib.course.delivery.dropping import SETTING, Dropped
-from svmlib.course.delivery.materials import files_under
+from svmlib.course.delivery.materials import files_under, lessons
 from svmlib.course.files import read_json, write_json, write_whole
 
 RECORD_OF = ".svmcourse-{}.json"  # With the name of the command that writes the folder.
@@ -41,7 +41,10 @@ class Publication:
         return sorted(set(course.assignments()).intersection(self.assignments) - dropped)
 
 
-def check_destination(folder: Path, root: Path) -> None:
+def check_folders(folder: Path, root: Path) -> None:
+    """Refuse a course without lessons, and a destination among the course's own files."""
+    if not lessons(root):
+        raise CourseError(f"There are no lessons in {root / 'notebooks'}.")
     for part in ("binder", "notebooks", "release", "source", "svmlib"):
         if folder.is_relative_to(root / part):
             raise CourseError(f"Name a folder outside {part}/, such as ../{folder.name}.")
