@@ -14,6 +14,6 @@ def test_no_two_classes_share_a_name():
     for path in PACKAGE.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.ClassDef):
-                homes[node.name].append(str(path.relative_to(PACKAGE)))
+                homes[node.name.lstrip("_")].append(str(path.relative_to(PACKAGE)))
     assert homes["Model"] == ["models.py"]
     assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}

@@ -13,7 +13,7 @@ from typing import Any, Self
 from svmlib.checks.catalogue import exercises
 from svmlib.checks.reading import Namespace, Place, failing_places
 from svmlib.checks.results import Flaw
-from svmlib.checks.values import LONGEST_SHOWN, plain, shorten
+from svmlib.checks.values import MAX_SHOWN, copy_lists, plain, shorten
 from svmlib.time_limit import OutOfTime, run_within
 
 Function = Callable[..., Any]
@@ -107,7 +107,7 @@ def call(
     raw: bool = False,
 ) -> Call:
     """Call `function` on copies of the arguments, with its output kept off the screen."""
-    record, output, copies = Call(), _Output(), [_copy(argument) for argument in arguments]
+    record, output, copies = Call(), _Output(), [copy_lists(argument) for argument in arguments]
     allowed, tracer = (*BYSTANDERS, *may_call), sys.gettrace()
     exempt = (__name__, *allowed)
 
@@ -167,14 +167,10 @@ def _differ(copy: list[Any], original: list[Any]) -> bool:
     return bool(plain(copy) != plain(original))
 
 
-def _copy(value: Any) -> Any:
-    return [_copy(item) for item in value] if isinstance(value, list) else value
-
-
 class _Output(io.StringIO):
     """Keeps only the beginning, so that endless printing costs no memory."""
 
     def write(self, text: str) -> int:
-        if self.tell() <= LONGEST_SHOWN:
-            super().write(text[: LONGEST_SHOWN + 1])
+        if self.tell() <= MAX_SHOWN:
+            super().write(text[: MAX_SHOWN + 1])
         return len(text)

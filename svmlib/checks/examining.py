@@ -22,7 +22,7 @@ from svmlib.checks.trials import Candidate, Case, Trial
 Loan = Mapping[str, Function]
 
 
-class _Attempt(NamedTuple):
+class _Finding(NamedTuple):
     """A result, and a way to add the faulty line to it."""
 
     result: Result
@@ -49,35 +49,35 @@ def examine(
     code = Notebook(code) if isinstance(code, dict) else code
     if hidden:
         return _with_right_helpers(exercise, code, hidden, proven)
-    attempt = _examine(exercise, code)
-    if attempt.result.passed or _was_stopped(attempt.result):
-        return attempt.result
-    return _waiting_for_helper(exercise, code) or attempt.located(is_grading=False)
+    finding = _examine(exercise, code)
+    if finding.result.passed or _was_stopped(finding.result):
+        return finding.result
+    return _waiting_for_helper(exercise, code) or finding.located(is_grading=False)
 
 
 def _with_right_helpers(
     exercise: Exercise, code: StudentCode, hidden: Hidden, proven: Collection[str]
 ) -> Result:
     """Charge a mistake once: the function passes if it does with right helpers, or with its own."""
-    failures: list[_Attempt] = []
+    failures: list[_Finding] = []
     for lent in _loans(exercise, code, hidden.helpers, proven):
         if _still_fails(exercise, code, lent, failures):
             continue
-        attempt = _examine(exercise, code, hidden, lent)
-        result = attempt.result
+        finding = _examine(exercise, code, hidden, lent)
+        result = finding.result
         if result.passed or (_was_stopped(result) and not failures):
             return result
         if _was_stopped(result):
             break
         # Once the function has had hidden inputs, a later try could quote them.
         if not any(failure.result.hidden for failure in failures):
-            failures.append(attempt)
+            failures.append(finding)
     chosen = next((each for each in failures if each.result.outcome is Outcome.WRONG), failures[0])
     return chosen.result if failures[-1].result.hidden else chosen.located(is_grading=True)
 
 
 def _still_fails(
-    exercise: Exercise, code: StudentCode, lent: Loan, failures: Sequence[_Attempt]
+    exercise: Exercise, code: StudentCode, lent: Loan, failures: Sequence[_Finding]
 ) -> bool:
     """Whether an example that gave a wrong value gives one with these helpers too."""
     wrong = [each for each in failures if each.result.outcome is Outcome.WRONG]
@@ -127,27 +127,27 @@ def _waiting_for_helper(exercise: Exercise, code: StudentCode) -> Result | None:
         )
         if is_answer and other.name in used and not _examine(other, code).result.passed:
             mistake = exercise.mistake("helper-first", helper=other.name)
-            text = wording.message(exercise.name, "not yet", [mistake.message]) + wording.way_on(
-                other
-            )
+            text = wording.message(
+                exercise.name, "not yet", [mistake.message]
+            ) + wording.hint_offer(other)
             return Result(exercise.name, Outcome.WRONG, text, mistake)
     return None
 
 
 def _examine(
     exercise: Exercise, code: StudentCode, hidden: Hidden | None = None, lent: Loan | None = None
-) -> _Attempt:
+) -> _Finding:
     name = exercise.name
     candidate = Candidate(exercise, code, Answer(name, exercise.may_call, lent or {}))
 
-    def not_attempted(advice: str) -> _Attempt:
-        text = wording.message(name, "not attempted", [advice]) + wording.way_on(exercise)
-        return _Attempt(Result(name, Outcome.NOT_ATTEMPTED, text))
+    def not_attempted(advice: str) -> _Finding:
+        text = wording.message(name, "not attempted", [advice]) + wording.hint_offer(exercise)
+        return _Finding(Result(name, Outcome.NOT_ATTEMPTED, text))
 
     if not exercise.judge:
         trials = candidate.on_cases(candidate.examples())
     elif code.read(candidate.answer).is_defined:
-        trials = [candidate.before_judge(resolve_name(exercise.judge))]
+        trials = [candidate.run_judge(resolve_name(exercise.judge))]
     else:
         trials = []
     if not trials:
@@ -166,7 +166,7 @@ def _examine(
         result = Result(name, Outcome.RIGHT, f"{name}: {passed}, and so do the hidden tests")
     elif not (missed and missed[1].call.was_stopped) and candidate.knows_only_examples():
         mistake = exercise.mistake("table")
-        text = wording.message(name, "not yet", [], mistake) + wording.way_on(exercise)
+        text = wording.message(name, "not yet", [], mistake) + wording.hint_offer(exercise)
         result = Result(name, Outcome.WRONG, text, mistake)
     elif missed:
         about, trial = missed
@@ -174,10 +174,10 @@ def _examine(
         result = _failure(exercise, trial, lines, diagnose(candidate, trial, []))
     else:
         result = Result(name, Outcome.RIGHT, f"{name}: {passed}")
-    return _Attempt(replace(result, hidden=hidden is not None))
+    return _Finding(replace(result, hidden=hidden is not None))
 
 
-def _visible_failure(candidate: Candidate, trials: Sequence[Trial]) -> _Attempt:
+def _visible_failure(candidate: Candidate, trials: Sequence[Trial]) -> _Finding:
     exercise = candidate.exercise
     failing = [index for index, trial in enumerate(trials) if not trial.passed]
     index = failing[-1] if trials[-1].call.was_stopped else failing[0]
@@ -204,7 +204,7 @@ def _visible_failure(candidate: Candidate, trials: Sequence[Trial]) -> _Attempt:
         is_doubted = diagnosis.certainty is Certainty.LIKELY and not is_grading
         return told(candidate.locate(SMALL_BUDGET) if is_doubted else Location())
 
-    return _Attempt(told(Location()), search, candidate.examples()[index] if example else None)
+    return _Finding(told(Location()), search, candidate.examples()[index] if example else None)
 
 
 def _failure(
@@ -219,7 +219,7 @@ def _failure(
     crash = error.kind if error and not error.flaw else ""
     advice = [wording.advice(mistake, diagnosis.certainty is Certainty.POSSIBLE), *clues]
     text = wording.message(exercise.name, headline, [*seen, *advice])
-    text += wording.revisit(exercise, mistake) + wording.way_on(exercise)
+    text += wording.revisit(exercise, mistake) + wording.hint_offer(exercise)
     outcome = Outcome.CRASHED if crash else Outcome.WRONG
     return Result(exercise.name, outcome, text, mistake, error=crash)
 

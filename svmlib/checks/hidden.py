@@ -77,7 +77,7 @@ class Hidden:
             missing = Trial(Call(error=Failure("NameError")), None, False)
             yield from zip(kinds, candidate.on_cases(cases) or [missing], strict=False)
         if self.judge:
-            yield "other data", candidate.before_judge(self.judge)
+            yield "other data", candidate.run_judge(self.judge)
 
 
 def _runs_in_source(name: str) -> bool:

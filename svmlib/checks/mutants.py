@@ -14,7 +14,7 @@ import numpy as np
 
 from svmlib.checks.edits import Observed, is_value
 from svmlib.checks.reading import Namespace, globals_read, is_own, syntax
-from svmlib.checks.values import plain
+from svmlib.checks.values import copy_lists, plain
 
 Trees = Mapping[str, ast.FunctionDef]
 
@@ -121,7 +121,7 @@ class Sandbox:
         if time.process_time() > self.deadline:
             return CRASHED
         self._lines_left, tracer = MAX_LINES, sys.gettrace()
-        copies = _copy(list(arguments))
+        copies = copy_lists(list(arguments))
         try:
             sys.settrace(self._on_call)
             try:
@@ -205,10 +205,6 @@ def _is_huge(value: Any) -> bool:
             break
         value = value[-1]
     return True
-
-
-def _copy(value: Any) -> Any:
-    return [_copy(item) for item in value] if isinstance(value, list) else value
 
 
 def _value_type(value: Any) -> str:

@@ -41,7 +41,7 @@ class Candidate:
     def examples(self) -> list[Case]:
         return [([*each.arguments().values()], each.expected) for each in self.exercise.examples]
 
-    def before_judge(self, judge: Function) -> Trial:
+    def run_judge(self, judge: Function) -> Trial:
         """A judge calls the function as it likes, and raises `Flaw` if it is not satisfied."""
         unwatched, printed = Answer(self.answer.name, LIBRARIES, self.answer.lent), []
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from numbers import Number
 from typing import Any
 
-LONGEST_SHOWN = 300
+MAX_SHOWN = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,10 @@ def plain(value: Any) -> Any:
     if isinstance(value, Number) and not isinstance(value, complex):
         return float(value)  # type: ignore[arg-type]
     return None if value is None else Other(reprlib.repr(value))
+
+
+def copy_lists(value: Any) -> Any:
+    return [copy_lists(item) for item in value] if isinstance(value, list) else value
 
 
 def close(value: Any, expected: Any, tolerance: float) -> bool:
@@ -67,7 +71,7 @@ def alike(value: Any, expected: Any) -> bool:
 def show(value: Any, digits: int = 6) -> str:
     """A plain value as a student would type it."""
     if isinstance(value, list):
-        text = ", ".join(show(item, digits) for item in value[:LONGEST_SHOWN])
+        text = ", ".join(show(item, digits) for item in value[:MAX_SHOWN])
         is_pair = len({isinstance(item, list) for item in value}) > 1  # Such as (w, b).
         text = f"({text})" if is_pair else f"[{text}]"
     elif isinstance(value, int | float):
@@ -84,4 +88,4 @@ def show_both(value: Any, expected: Any) -> tuple[str, str]:
 
 
 def shorten(text: str) -> str:
-    return text if len(text) <= LONGEST_SHOWN else text[:LONGEST_SHOWN] + " ..."
+    return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + " ..."

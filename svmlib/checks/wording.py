@@ -54,7 +54,7 @@ def revisit(exercise: Exercise, mistake: Mistake | None) -> str:
     return f"\n  Revisit “{place.section}” in {lesson_name(place.lesson)}."
 
 
-def way_on(exercise: Exercise) -> str:
+def hint_offer(exercise: Exercise) -> str:
     return f'\n  For a hint, run hint("{exercise.name}") in a new cell.' if exercise.hints else ""
 
 

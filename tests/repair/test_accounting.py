@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from svmlib.course.repair.accounting import Account, given_material
-from svmlib.course.repair.finding import Copy, find
+from svmlib.course.repair.finding import NotebookCopy, find
 from svmlib.course.repair.folder import Folder
 from svmlib.course.repair.prose import prose_in
 from tests.repair.frames import CELLS, DOUBLE, STUB, TEMPLATE, code, hand_in, saved, text
@@ -60,7 +60,9 @@ def test_plainly_code(source):
 
 def account_of(files, cells=CELLS):
     found = find([TEMPLATE], Folder({"ps.ipynb": saved(cells), **files}), {})["ps"]
-    return Account(TEMPLATE, found, Copy(TEMPLATE, "ps.ipynb", cells), given_material([LESSON]))
+    return Account(
+        TEMPLATE, found, NotebookCopy(TEMPLATE, "ps.ipynb", cells), given_material([LESSON])
+    )
 
 
 @pytest.mark.parametrize(

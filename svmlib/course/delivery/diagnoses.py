@@ -115,5 +115,5 @@ def passes_visible_check(exercise: Exercise, namespace: Namespace) -> bool:
     """The verdict alone, without the search for a cause."""
     candidate = Candidate(exercise, Notebook(namespace), Answer(exercise.name, exercise.may_call))
     if exercise.judge:
-        return candidate.before_judge(resolve_name(exercise.judge)).passed
+        return candidate.run_judge(resolve_name(exercise.judge)).passed
     return all(candidate.on_cases([case])[0].passed for case in candidate.examples())

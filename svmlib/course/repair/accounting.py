@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 
 from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.repair.exports import is_export
-from svmlib.course.repair.finding import Copy, Found, first_few
+from svmlib.course.repair.finding import Found, NotebookCopy, first_few
 from svmlib.course.repair.notebook import (
     Cell,
     Unreadable,
@@ -69,7 +69,7 @@ class Account:
     """The work in one hand-in that the answer cells of its graded copy do not hold."""
 
     def __init__(
-        self, template: Template, found: Found, graded: Copy, given: Collection[str]
+        self, template: Template, found: Found, graded: NotebookCopy, given: Collection[str]
     ) -> None:
         """`given` holds the `letters` of each line of the course's other material."""
         self.template, self.found, self.graded, self.given = template, found, graded, given

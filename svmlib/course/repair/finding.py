@@ -17,7 +17,7 @@ MAX_COPIES = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Copy:
+class NotebookCopy:
     """A file that can be graded as the template: a notebook, or a script such as svm.py."""
 
     template: Template
@@ -50,13 +50,13 @@ class Copy:
 
 @dataclass
 class Found:
-    copies: list[Copy] = field(default_factory=list)  # Those with work of their own, best first.
+    copies: list[NotebookCopy] = field(default_factory=list)  # Each with its own work, best first.
     notebooks: list[str] = field(default_factory=list)  # Every file that is this notebook.
     files: dict[str, bytes] = field(default_factory=dict)  # All but other templates' notebooks.
     refused: list[str] = field(default_factory=list)
     problem: str = ""  # Why there is nothing to grade.
 
-    def beside(self, copy: Copy) -> dict[str, bytes]:
+    def beside(self, copy: NotebookCopy) -> dict[str, bytes]:
         """The student's own modules and data, by their path from the copy."""
         home = "".join(copy.file.replace(".ipynb_checkpoints/", "").rpartition("/")[:2])
         return {
@@ -65,7 +65,7 @@ class Found:
             if name.startswith(home) and name not in (copy.file, *self.notebooks)
         }
 
-    def repairs(self, graded: Copy) -> list[str]:
+    def repairs(self, graded: NotebookCopy) -> list[str]:
         repairs = []
         others = [n for n in self.notebooks if n != graded.file and ".ipynb_checkpoints" not in n]
         if others:
@@ -85,7 +85,7 @@ def find(
     for name, content in list(folder.files.items()):
         if any(name.endswith(n) and path.read_bytes() == content for n, path in given.items()):
             del folder.files[name]
-    notebooks: list[Copy] = []
+    notebooks: list[NotebookCopy] = []
     others: dict[str, str] = {}  # Why each is not a copy.
     for name, content in folder.files.items():
         try:
@@ -96,7 +96,7 @@ def find(
         likeness = {t.name: (t.resemblance(cells), name == f"{t.name}.ipynb") for t in templates}
         nearest = max(templates, key=lambda template: likeness[template.name])
         if likeness[nearest.name][0] >= RECOGNISED:
-            notebooks.append(Copy(nearest, name, cells))
+            notebooks.append(NotebookCopy(nearest, name, cells))
         else:
             others[name] = f"{name} is a different notebook{_heading(cells)}"
 
@@ -105,7 +105,7 @@ def find(
         copies = [copy for copy in notebooks if copy.template is template]
         names = [copy.file for copy in copies]
         if others and not any(copy.has_functions() for copy in copies):
-            scripts = (Copy(template, n, _script_cells(n, folder.files[n])) for n in others)
+            scripts = (NotebookCopy(template, n, _script_cells(n, folder.files[n])) for n in others)
             copies += [
                 script
                 for script in scripts
@@ -131,7 +131,7 @@ def _script_cells(name: str, content: bytes) -> list[Cell]:
     return [Cell("code", part.strip("\n")) for part in re.split(r"\n\n(?=@|def |class )", text)]
 
 
-def _distinct(copies: list[Copy]) -> list[Copy]:
+def _distinct(copies: list[NotebookCopy]) -> list[NotebookCopy]:
     """The copies with the most work first, less each whose work an earlier one holds."""
     if len(copies) == 1:
         return copies

@@ -11,7 +11,7 @@ from svmlib.checks import Outcome
 from svmlib.course.course import Course
 from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.repair.accounting import Account, given_material
-from svmlib.course.repair.finding import Copy, Found, find, first_few
+from svmlib.course.repair.finding import Found, NotebookCopy, find, first_few
 from svmlib.course.repair.folder import read_folder
 from svmlib.course.repair.newer_python import NUMPY_CHANGES, is_newer
 from svmlib.course.repair.notebook import Unreadable, digest_of, printable, read_cells, squeezed
@@ -85,7 +85,7 @@ class Grader:
         record = NotebookResult(digest, self.assignment.digest)
         if found.problem:
             return self._ungradable(template, record, Flag(FlagCode.NO_NOTEBOOK, found.problem))
-        copies: dict[Copy, Examination] = {}
+        copies: dict[NotebookCopy, Examination] = {}
         for copy in found.copies:
             if copy.is_checkpoint and any(not one.failed() for one in copies.values()):
                 continue
@@ -196,7 +196,9 @@ def _fill_blank_answers(examined: Examination, account: Account) -> bool:
     return is_filled
 
 
-def _copies_differ(cell: SourceCell, best: Copy, copies: Mapping[Copy, Examination]) -> Flag | None:
+def _copies_differ(
+    cell: SourceCell, best: NotebookCopy, copies: Mapping[NotebookCopy, Examination]
+) -> Flag | None:
     """A flag, if the choice of copy could change this cell's mark."""
     if all(copy.is_checkpoint for copy in copies):
         return Flag(FlagCode.UNSEEN_WORK, f"only the automatic backup {best.file} could be graded")
@@ -205,7 +207,7 @@ def _copies_differ(cell: SourceCell, best: Copy, copies: Mapping[Copy, Examinati
     results = {copy: _result(best.template, cell, examined) for copy, examined in copies.items()}
     kept = results.pop(best)
 
-    def matters(copy: Copy, other: CellResult) -> bool:
+    def matters(copy: NotebookCopy, other: CellResult) -> bool:
         if copy.is_checkpoint:
             return cell.is_test and (other.score or 0) > (kept.score or 0)
         if other.outcome == Outcome.NOT_ATTEMPTED and not other.flags:
@@ -225,7 +227,7 @@ def _copies_differ(cell: SourceCell, best: Copy, copies: Mapping[Copy, Examinati
     return Flag(FlagCode.COPIES_DIFFER, message, evidence) if rivals else None
 
 
-def _may_pass_there(test: SourceCell, examined: Examination, copy: Copy) -> Flag | None:
+def _may_pass_there(test: SourceCell, examined: Examination, copy: NotebookCopy) -> Flag | None:
     """A flag, if visible examples that fail here passed, or may pass, on the student's machine."""
     results = [r for outputs in examined.outputs.values() for one in outputs for r in one.results]
     for failure in (r for r in results if r.exercise in test.checks and not (r.passed or r.hidden)):

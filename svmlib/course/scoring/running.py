@@ -73,7 +73,7 @@ class StepOutput:
 
 
 @dataclass(eq=False)
-class _Task:
+class _RunTask:
     """One request: a step, or one part of a cell that calls `check`."""
 
     step: Step
@@ -95,7 +95,7 @@ def run(
     After `max_stops` stopped steps, or very many slow ones, the later steps are left out.
     """
     tasks = {
-        step: [_Task(step, part, seconds) for part in _parts(step)]
+        step: [_RunTask(step, part, seconds) for part in _parts(step)]
         for step, seconds in zip(steps, _time_allowed(steps, workers.limits), strict=True)
     }
     with Watchdog(workers.limits.file_mb) as watchdog:
@@ -114,7 +114,12 @@ def run(
 
 class _Runner:
     def __init__(
-        self, tasks: list[_Task], workers: Workers, files: Files, watchdog: Watchdog, max_stops: int
+        self,
+        tasks: list[_RunTask],
+        workers: Workers,
+        files: Files,
+        watchdog: Watchdog,
+        max_stops: int,
     ) -> None:
         self.tasks, self.workers, self.files, self.watchdog = tasks, workers, files, watchdog
         self.stops_left, self.turns = max_stops, count()
@@ -162,7 +167,7 @@ class _Runner:
         return True
 
     def _execute(
-        self, task: _Task, python: str, worker: Worker, draw: bool
+        self, task: _RunTask, python: str, worker: Worker, draw: bool
     ) -> tuple[StepOutput | None, bool]:
         """The output, and whether the worker can go on."""
         index = task.step.statement.index if task.step.statement else None
@@ -173,7 +178,9 @@ class _Runner:
             return replace(StepOutput.from_reply(reply, python), stopped=timer.stopped), True
         return StepOutput(stopped=timer.stopped or CRASHED), False
 
-    def _check(self, task: _Task, check: Check, worker: Worker) -> tuple[StepOutput | None, bool]:
+    def _check(
+        self, task: _RunTask, check: Check, worker: Worker
+    ) -> tuple[StepOutput | None, bool]:
         """The output, or none if it must be tried again, and whether the worker can go on."""
         given = {name: file for name, file in self.files.items() if isinstance(file, Path)}
         proven, stopped = [] if task.is_retry else self.proven, ""
