@@ -10,9 +10,9 @@ import pytest
 
 from svmlib.course import CourseError
 from svmlib.course.intake import download
-from svmlib.course.intake.attempts import settle
 from svmlib.course.intake.ledger import Ledger
-from tests.intake.downloads import PS, handed_in, kept, take, write_zip
+from svmlib.course.intake.submitted import SubmittedFolders
+from tests.intake.downloads import PS, course_at, handed_in, kept, take, write_zip
 
 STAMP = "attempt_2027-01-01-23-40-05"
 NAMES = {
@@ -297,7 +297,7 @@ def test_a_kill_at_any_step_loses_nothing(tmp_path, monkeypatch):
                 break
             except KeyboardInterrupt:
                 pass
-        settle(Ledger.load(root, PS), root / "submitted", PS)
+        SubmittedFolders(course_at(root), PS, Ledger.load(root, PS)).apply()
         work = {file: text for files in handed_in(root).values() for file, text in files.items()}
         assert work in (old, new)
         take(root, root / "new.zip")

@@ -108,11 +108,15 @@ def test_what_a_later_attempt_leaves_out_still_reaches_the_grader(classroom):
         "d_4104_880015_a.ipynb": hand_in(hinge="no-floor"),
         "e_4105_880016_a.ipynb": blank,
         "f_4106_880017_a.ipynb": wrong,
+        "g_4107_880018_a.ipynb": hand_in(),
+        "h_4108_880019_a.ipynb": wrong,
     }
     mailed = {
         "4104.py": "def hinge(w, b, x, y):\n    return 0",
         "4105.txt": essay,
         "4106.ipynb": blank,
+        "4107.ipynb": blank,
+        "4108.ipynb": blank,
     }
     again = {f"{name}_88002{name[-1]}_a.ipynb": blank for name in ("a_4101", "b_4102", "c_4103")}
     for files in (first, mailed, again | {"f_4106_880027_a.ipynb": wrong + " "}):
@@ -125,4 +129,6 @@ def test_what_a_later_attempt_leaves_out_still_reaches_the_grader(classroom):
         "4104": "needs_attention",
         "4105": "needs_marking",
         "4106": "needs_attention",
+        "4107": "needs_marking",
+        "4108": "graded",
     }

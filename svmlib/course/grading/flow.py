@@ -101,7 +101,10 @@ def report(course: Course, run: GradeRun, now: ClassMarks, remark: str = "") -> 
         *listing("Changed scores from the tests", changes),
         *late_work([one for one in now.students if one.status is not Status.NEEDS_ATTENTION]),
         *listing("Needs a person", [(one.label, "; ".join(one.attention)) for one in flagged]),
-        *(f"\nWarning: {text} Ignore this if they have yet to hand in." for text in now.strangers),
+        *(
+            f"\nWarning: {text} Ignore this if they have yet to hand in."
+            for text in now.unknown_ids
+        ),
         "",
     ]
     if by_status[Status.NEEDS_MARKING]:

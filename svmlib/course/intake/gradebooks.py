@@ -142,6 +142,7 @@ def _moodle(table: CsvTable, header: Row, rows: list[Row]) -> GradeSheet | None:
     rows = [_whole(row, header) for row in rows]
     names = _find(header, "fullname") if english else [1]
     aliases = _find(header, *MOODLE_ALIASES) or _holding(header, rows, _is_address)[:1]
+    dated = [i for i in range(len(header)) if all(_is_time_or_blank(r[i].text) for r in rows)]
     if english:
         times, dues = _find(header, "lastmodifiedsubmission"), _find(header, "duedate")
         changeable, groups = _find(header, "gradecanbechanged"), _find(header, "group")
@@ -150,7 +151,6 @@ def _moodle(table: CsvTable, header: Row, rows: list[Row]) -> GradeSheet | None:
         # Moodle's order: status, [opens, due, cut-off], [group], [marker], grade, maximum,
         # [workflow], can be changed, handed in.
         limit = _constant_columns(header, rows)[-1]
-        dated = [i for i in range(len(header)) if all(_is_time_or_blank(r[i].text) for r in rows)]
         times = [i for i in dated if i > limit + 1][:1]
         changeable = [i - 1 for i in times]
         between = [i for i in dated if i < limit - 2 and {i - 1, i + 1} <= {*dated}]
@@ -158,9 +158,8 @@ def _moodle(table: CsvTable, header: Row, rows: list[Row]) -> GradeSheet | None:
         statuses = [i for i in range(1, limit - 1) if i not in dated]
         groups = [i for i in statuses if i >= max(2, limit - 3)]
     # What a student typed stands between the times of the hand-in and of the grade.
-    graded = [i for i in range(len(header)) if all(_is_time_or_blank(r[i].text) for r in rows)]
     typed = _find(header, "onlinetext") if english else [i + 1 for i in times]
-    typed = [i for i in typed if english or (i not in graded and i + 1 in graded)]
+    typed = [i for i in typed if english or (i not in dated and i + 1 in dated)]
     usual = min(filter(None, (iso_time(t) for row in rows for t in _texts(row, dues))), default="")
     lines = []
     for row in rows:
@@ -232,7 +231,7 @@ def _moodle_columns(header: Row, rows: list[Row], wanted: str | None) -> tuple[i
             "The worksheet has no column of maximum grades. In Moodle, set the assignment's "
             "grade type to Point and download the worksheet again."
         )
-    grades = _find(header, _key(wanted or "grade"))
+    grades = _find(header, title_key(wanted or "grade"))
     if wanted and not grades:
         raise CourseError(f'The worksheet has no column "{wanted}".')
     index = grades[0] if grades else limits[-1] - 1
@@ -258,7 +257,7 @@ def _whole(row: Row, header: Row) -> Row:
 
 
 def _find(header: Row, *keys: str) -> list[int]:
-    return [i for key in keys for i, cell in enumerate(header) if _key(cell.text) == key]
+    return [i for key in keys for i, cell in enumerate(header) if title_key(cell.text) == key]
 
 
 def _holding(header: Row, rows: list[Row], test: Callable[[str], bool]) -> list[int]:
@@ -285,7 +284,8 @@ def _texts(row: Row, columns: Iterable[int]) -> list[str]:
     return [text for column in columns if (text := _text(row, column))]
 
 
-def _key(title: str) -> str:
+def title_key(title: str) -> str:
+    """The letters and digits of a column's title, in lower case."""
     return re.sub(r"[\W_]", "", title.casefold())
 
 

@@ -12,24 +12,17 @@ from pathlib import Path
 
 from svmlib.course import CourseError
 from svmlib.course.course import Course
-from svmlib.course.intake.attempts import (
-    add_attempt,
-    keep,
-    merge,
-    new_draft,
-    settle,
-    store_copy,
-    with_receipts,
-)
+from svmlib.course.intake.attempts import keep, new_draft
 from svmlib.course.intake.download import open_download
 from svmlib.course.intake.gradebooks import read_gradebook, read_teams
 from svmlib.course.intake.ledger import Attempt, Ledger, Person, Submitter
 from svmlib.course.intake.merging import has_notebook
 from svmlib.course.intake.names import safe_id, safe_paths, unused
+from svmlib.course.intake.ordering import add_attempt
 from svmlib.course.intake.plain import (
-    plain_claims,
-    refuse_near_misses,
+    parse_plain_names,
     refuse_other_readings,
+    refuse_unclear_ids,
     refuse_unknown_pattern,
 )
 from svmlib.course.intake.platforms import (
@@ -42,7 +35,8 @@ from svmlib.course.intake.platforms import (
 )
 from svmlib.course.intake.receipts import TIMESTAMP, timestamp_text
 from svmlib.course.intake.roster import Roster, confirm_time, enrol, join
-from svmlib.course.intake.teams import listed_teams
+from svmlib.course.intake.submitted import SubmittedFolders
+from svmlib.course.intake.teams import team_by_member
 from svmlib.course.intake.undo import record_undo
 from svmlib.course.intake.unowned import INDEX, brightspace_comments, refuse_unowned
 from svmlib.course.repair.folder import FileEntry
@@ -60,30 +54,29 @@ class Importer:
     """One download's import."""
 
     ledger: Ledger
-    submitted: Path
+    submitted: SubmittedFolders
     assignment: str
     replace: bool = False  # its hand-ins count even where later ones were imported
     plain: bool = False  # its names are students' ids, whatever they look like
     people: list[Person] = field(default_factory=list)  # from a gradebook downloaded with it
-    templates: Sequence[Template] = ()  # to tell the assignment's notebooks from others
     platform: str = PLAIN
     outcomes: dict[str, str] = field(default_factory=dict)  # student -> new, updated, ...
-    fresh: set[str] = field(default_factory=set)  # who is in a download that we had not seen
+    up_to_date: set[str] = field(default_factory=set)  # who is in a download that we had not seen
 
     def run(self, download: Path, other_assignments: Collection[str] = ()) -> None:
         """Store the download's attempts, and note in the ledger what submitted/ should become."""
-        known = {path.name for path in self.submitted.glob("*")} | self.ledger.students.keys()
+        known = {path.name for path in self.submitted.root.glob("*")} | self.ledger.students.keys()
         self.ledger.used, self.ledger.unused = {}, {}
         with open_download(download) as entries:
-            claims = self._claims(entries, known, download)
+            claims = self._parse_names(entries, known, download)
             self._refuse_other_assignment(claims, other_assignments, download)
-            ours = self._identify({claim.id: claim for claim in claims.values()}, known)
+            folders = self._identify({claim.id: claim for claim in claims.values()}, known)
             files: dict[str, Files] = defaultdict(list)
             for entry, claim in claims.items():
-                files[ours[claim.id]].append((entry, claim))
-            made = max(entry.saved for entry in claims)
+                files[folders[claim.id]].append((entry, claim))
+            downloaded = max(entry.saved for entry in claims)
             for name, own in files.items():
-                self._take(name, _by_attempt(own), made)
+                self._take(name, _by_attempt(own), downloaded)
         if self.platform == MOODLE.name:
             self._note_download(download)
 
@@ -92,8 +85,8 @@ class Importer:
         is_new = (saved := download.stat().st_mtime_ns) not in self.ledger.downloads
         self.ledger.downloads += [saved] * is_new
         stale = ("older",) if is_new or self.replace else ("older", "unchanged")
-        self.fresh = {name for name, outcome in self.outcomes.items() if outcome not in stale}
-        for name in self.fresh:
+        self.up_to_date = {name for name, outcome in self.outcomes.items() if outcome not in stale}
+        for name in self.up_to_date:
             student = self.ledger.students[name]
             if student.awaited and (attempt := student.latest(MOODLE.name)):
                 if self.outcomes[name] == "unchanged":
@@ -101,14 +94,16 @@ class Importer:
                 attempt.last_download = max(attempt.last_download, student.awaited)
                 student.awaited, student.resubmitted = "", False
 
-    def _claims(self, entries: list[FileEntry], known: set[str], download: Path) -> ParsedNames:
+    def _parse_names(
+        self, entries: list[FileEntry], known: set[str], download: Path
+    ) -> ParsedNames:
         usable = [entry for entry in entries if not (entry.is_litter or entry.escapes)]
         people = self.people or self.ledger.roster
         known = known | {id for person in people for id in (person.id, *person.aliases)}
         if not self.plain and (found := recognise(usable, known)):
             self.platform, claims = found
         else:
-            claims = plain_claims(usable, self.assignment, known, download.stem)
+            claims = parse_plain_names(usable, self.assignment, known, download.stem)
             if not self.plain:
                 refuse_unknown_pattern(claims, known)
                 refuse_other_readings(claims, self.assignment, known, download.stem)
@@ -151,62 +146,45 @@ class Importer:
 
     def _identify(self, claims: dict[str, ParsedName], known: set[str]) -> dict[str, str]:
         """The platform's id -> the student's folder, which is also their id in nbgrader."""
-        students = self.ledger.students
-        ours = self.ledger.by_platform_id(self.platform)
+        students, folders = self.ledger.students, self.ledger.by_platform_id(self.platform)
         taken = {name.casefold() for name in known}
         roster = Roster(people := self.people or self.ledger.roster)
-        here = {
-            *students,
-            *(path.parent.name for path in self.submitted.glob(f"*/{self.assignment}")),
-        }
-        # A row of the gradebook, or a team, has one folder under whatever name its work comes.
-        folders = {
-            row.id: name for name, rows in join(self.ledger, people, here).items() for row in rows
-        }
-        teams: dict[str, list[str]] = {}
-        for ids in self.ledger.teams.values():
-            members = [row.id if (row := roster.find(id)) else id for id in ids]
-            teams |= dict.fromkeys(members, members)
-        # An upload keeps its number when Canvas stops, or starts, hiding the names.
-        uploads = {a.serial: id for id, one in students.items() for a in one.attempts if a.serial}
         if self.platform == PLAIN and not self.plain:
-            for id in claims:
-                if len(rows := roster.fits(id)) > 1:
-                    raise CourseError(
-                        f'"{id}" could be {rows[0].name} or {rows[1].name}. Nothing was imported. '
-                        "Name the file after a login or address that only one of them has. If it "
-                        "is for the folder of that name in submitted/, add --plain."
-                    )
-            new = [id for id in claims if not (id in known or id in ours or roster.find(id))]
             is_listed = any(one.ids.keys() - {PLAIN} for one in students.values())
-            are_ids = all(id.isdecimal() or "@" in id for id in new)
-            refuse_near_misses(new, known, bool(people) or (is_listed and not are_ids))
-        for theirs, claim in claims.items():
-            if theirs not in ours:
-                submitter = Submitter({self.platform: [theirs]}, claim.name)
-                rows = roster.owners(theirs, submitter)
+            refuse_unclear_ids(claims, known, folders, roster, is_listed)
+        paths = self.submitted.root.glob(f"*/{self.assignment}")
+        existing = {*students, *(path.parent.name for path in paths)}
+        # A row of the gradebook, or a team, has one folder under whatever name its work comes.
+        matched = join(self.ledger, people, existing)
+        by_row = {row.id: name for name, rows in matched.items() for row in rows}
+        team_of = team_by_member(self.ledger, roster)
+        # An upload keeps its number when Canvas stops, or starts, hiding the names.
+        by_serial = {a.serial: id for id, s in students.items() for a in s.attempts if a.serial}
+        for id, claim in claims.items():
+            if id not in folders:
+                rows = roster.owners(id, Submitter({self.platform: [id]}, claim.name))
                 address = rows[0].address if len(rows) == 1 and self.platform != PLAIN else None
-                name = safe_id(address or (claim.name if len(rows) > 1 else theirs))
-                twin = uploads.get(claim.serial or 0)
-                same = [folders[row.id] for row in rows if row.id in folders]
-                mates = teams.get(rows[0].id if rows else theirs, [])
-                team = self._team_folder({folders.get(id, id) for id in mates})
-                if twin and students[twin].lasting != claim.lasting:
-                    name = twin
-                elif team and (
-                    self.platform == PLAIN or (claim.serial and claim.name == students[team].name)
-                ):
-                    name = team
-                elif same and name not in here:
-                    name = same[0]
+                name = safe_id(address or (claim.name if len(rows) > 1 else id))
+                uploader = by_serial.get(claim.serial or 0)
+                own = [by_row[row.id] for row in rows if row.id in by_row]
+                team = team_of.get(rows[0].id if rows else id)
+                mates = {by_row.get(m, m) for m in team_of if team_of[m] == team} if team else set()
+                shared = self._team_folder(mates)
+                is_teams = shared and claim.serial and claim.name == students[shared].name
+                if uploader and students[uploader].lasting != claim.lasting:
+                    name = uploader
+                elif shared and (is_teams or self.platform == PLAIN):
+                    name = shared
+                elif own and name not in existing:
+                    name = own[0]
                 elif name not in known or self.platform in students.get(name, Submitter()).ids:
                     name = unused(name, taken)
                 taken.add(name.casefold())
                 students.setdefault(name, Submitter(lasting=claim.lasting or bool(address)))
-                students[name].ids.setdefault(self.platform, []).append(theirs)
-                ours[theirs] = name
-            students[ours[theirs]].name = claim.name or students[ours[theirs]].name
-        return ours
+                students[name].ids.setdefault(self.platform, []).append(id)
+                folders[id] = name
+            students[folders[id]].name = claim.name or students[folders[id]].name
+        return folders
 
     def _team_folder(self, names: set[str]) -> str | None:
         """Which of its members' folders holds the upload that counts for a team, if one does."""
@@ -216,20 +194,23 @@ class Importer:
             return None
         return max(held, key=lambda name: students[name].serial, default=None)
 
-    def _take(self, name: str, attempts: list[Files], made: str) -> None:
-        student, place = self.ledger.students[name], self._place(name)
+    def _take(self, name: str, attempts: list[Files], downloaded: str) -> None:
+        student, place = self.ledger.students[name], self.submitted.path(name)
         before = [*student.attempts]
         placed = student.parts(before[-1]) if before else []
-        taken = [add_attempt(student, self._store(name, files, made)) for files in attempts]
+        taken = [add_attempt(student, self._store(name, files, downloaded)) for files in attempts]
         attempt = taken[-1]
         parts = student.parts(attempt if self.replace else student.attempts[-1])
         is_changed = parts != placed
         if self.replace:
             student.attempts.sort(key=lambda other: other is attempt)
-            self._plan(name, self._folders(name, [attempt] if self.platform == PLAIN else parts))
+            whole = [attempt] if self.platform == PLAIN else parts
+            self.submitted.plan(name, [one.digest for one in whole])
         elif student.attempts != before or not place.is_dir():
-            self._plan_with_new(name, before)
-        if attempt not in parts:
+            self.submitted.plan_new_attempts(name, before)
+        # Moodle's last download shows what it holds, so only that one can confirm a time.
+        is_old = self.platform == MOODLE.name and attempt is not student.latest(MOODLE.name)
+        if is_old or attempt not in parts:
             self.outcomes[name] = "older"
         elif not is_changed:
             self.outcomes.setdefault(name, "unchanged")
@@ -242,56 +223,7 @@ class Importer:
                 else:
                     self.ledger.unused[path] = f"an earlier attempt by {name}, {REPLACED}"
 
-    def _folders(self, name: str, attempts: Sequence[Attempt]) -> list[Path]:
-        return [self.ledger.folder / name / attempt.digest for attempt in attempts]
-
-    def _plan_with_new(self, name: str, before: list[Attempt]) -> None:
-        """Note what submitted/ should hold, now that there are more attempts than `before`."""
-        attempts, place = self.ledger.students[name].attempts, self._place(name)
-        folders = self._folders(name, attempts)
-        held = self.ledger.pending.get(name) or store_copy(self.ledger, name, place)
-        if held and not before:  # It came through the exchange.
-            folders.insert(0, self.ledger.folder / name / held)
-        elif held and held != merge(self.ledger, name, self._folders(name, before), self.templates):
-            # It was mended by hand, so it stands in for the attempts that it was made from.
-            main = max((i for i, one in enumerate(attempts) if one.has_notebook), default=0)
-            new = [i for i, one in enumerate(attempts) if one not in before]
-            turn = min([attempts.index(before[-1]) + 1, *(i for i in new if i >= main)])
-            folders[:turn] = [
-                *(folders[i] for i in new if i < turn),
-                self.ledger.folder / name / held,
-            ]
-        # A mailed notebook mends an upload, but nothing says that a new upload came after it.
-        is_mailed = [one.platform == PLAIN for one in before if one.has_notebook][-1:] == [True]
-        self._plan(name, folders, keep_notebooks=is_mailed and self.platform != PLAIN)
-
-    def _plan(self, name: str, folders: list[Path], keep_notebooks: bool = False) -> None:
-        """Note that submitted/ should hold these folders, merged, unless it does."""
-        place = self._place(name)
-        wanted = merge(self.ledger, name, folders, () if keep_notebooks else self.templates)
-        if self.ledger.students[name].attempts[-1].platform == PLAIN:  # It keeps the time.
-            wanted = with_receipts(self.ledger, name, wanted, place)
-        if name in self.ledger.pending or wanted != store_copy(self.ledger, name, place):
-            self.ledger.pending[name] = wanted
-
-    def _place(self, name: str) -> Path:
-        return self.submitted / name / self.assignment
-
-    def merge_teams(self) -> None:
-        """Where a team's uploads went into several members' folders, give them all to the last."""
-        students = self.ledger.students
-        for team in listed_teams(self.ledger, students):
-            if len(team.hand_ins) > 1 and not team.doubt:
-                *others, last = team.hand_ins
-                before = [*students[last].attempts]
-                for other in others:
-                    for one in students[other].attempts:
-                        store_copy(self.ledger, last, self.ledger.folder / other / one.digest)
-                        add_attempt(students[last], deepcopy(one))
-                if students[last].attempts != before:
-                    self._plan_with_new(last, before)
-
-    def _store(self, name: str, files: Files, made: str) -> Attempt:
+    def _store(self, name: str, files: Files, downloaded: str) -> Attempt:
         """Unpack one attempt into a folder named after its content."""
         draft = new_draft(self.ledger)
         draft.mkdir(parents=True)
@@ -321,8 +253,8 @@ class Importer:
             prefix=max(claim.prefix for claim in claims),
             lost=lost,
             has_notebook=is_notebook,
-            first_download=made,
-            last_download=made,
+            first_download=downloaded,
+            last_download=downloaded,
         )
 
 
@@ -346,9 +278,9 @@ def import_download(
     templates: Sequence[Template] = (),
 ) -> None:
     ledger = Ledger.load(course.root, assignment)
-    submitted = course.root / course.directory.submitted_directory
+    submitted = SubmittedFolders(course, assignment, ledger, templates)
     people = read_gradebook(roster).people if roster else []
-    settle(ledger, submitted, assignment)
+    submitted.apply()
     hand_ins = course.students_who_handed_in(assignment)
     before = deepcopy(ledger)
     for name in hand_ins:
@@ -357,21 +289,21 @@ def import_download(
             ledger.timestamps[name].append(text)
     if teams:
         ledger.teams = read_teams(teams)
-    importer = Importer(ledger, submitted, assignment, replace, plain, people, templates)
-    if download and download.resolve() != submitted.resolve():
+    importer = Importer(ledger, submitted, assignment, replace, plain, people)
+    if download and download.resolve() != submitted.root.resolve():
         if course.root.resolve().is_relative_to(download.resolve()):
             raise CourseError(f"{download} holds the course itself. Give a folder of hand-ins.")
-        if course.submitted(assignment, "STUDENT") != submitted / "STUDENT" / assignment:
+        if course.submitted(assignment, "STUDENT") != submitted.path("STUDENT"):
             raise CourseError("Importing needs nbgrader's default directory_structure.")
         importer.run(download, set(course.assignments()) - {assignment})
     if people:
-        enrol(ledger, people, {*hand_ins, *importer.outcomes}, importer.fresh)
+        enrol(ledger, people, {*hand_ins, *importer.outcomes}, importer.up_to_date)
     if download or teams:
-        importer.merge_teams()
+        submitted.plan_teams()
     if ledger != before:
-        record_undo(before, ledger, submitted, assignment)
+        record_undo(before, submitted)
         ledger.save()
-        settle(ledger, submitted, assignment)
+        submitted.apply()
     if importer.outcomes:
         print(_summary(importer), flush=True)
 

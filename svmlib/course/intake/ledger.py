@@ -40,7 +40,7 @@ class Submitter:
 
     ids: dict[str, list[str]] = field(default_factory=dict)  # platform -> what it calls them
     name: str = ""
-    lasting: bool = True
+    lasting: bool = True  # their id is the same in every assignment
     attempts: list[Attempt] = field(default_factory=list)  # oldest first
     awaited: str = ""  # a time in a worksheet that may be for an attempt that we lack
     resubmitted: bool = False  # it is for such an attempt

@@ -1,13 +1,15 @@
 """Merges the files of a student's attempts. A file is left out only if a later one replaces it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from posixpath import basename, dirname, join
 
 from svmlib.course.intake.names import is_hidden, unused
 from svmlib.course.repair.folder import RECEIPTS, Folder
 from svmlib.course.repair.notebook import Unreadable, read_cells
-from svmlib.course.repair.template import RECOGNISED, Template
+from svmlib.course.repair.rebuild import rebuild
+from svmlib.course.repair.template import RECOGNISED, SourceCell, Template
 
 Contents = Mapping[str, bytes]  # by path
 
@@ -33,8 +35,13 @@ def unzipped(files: Contents) -> Contents:
     return opened
 
 
-def merged(old: Contents, new: Contents, templates: Sequence[Template]) -> Contents:
-    """The hand-in once `new` has come after `old`. All its files lie beside the notebook."""
+def merged(
+    old: Contents, new: Contents, templates: Sequence[Template], is_mailed: bool = False
+) -> Contents:
+    """The hand-in once `new` has come after `old`. All its files lie beside the notebook.
+
+    A mailed notebook may hold just a correction, so it replaces none that has an answer it lacks.
+    """
     old = {path: content for path, content in old.items() if path not in RECEIPTS}
     old_home, new_home = _notebook_folder(old), _notebook_folder(new)
     if old_home is not None and new_home is None:
@@ -43,7 +50,9 @@ def merged(old: Contents, new: Contents, templates: Sequence[Template]) -> Conte
     names = {name for path in new for name in _earlier_names(path)} - {*TYPED_TEXT}
     for path, content in old.items():
         if NOTEBOOK.search(path):
-            is_replaced = _is_version(content, templates)
+            is_replaced = _is_version(content, templates) and not (
+                is_mailed and _answered([content], templates) - _answered(new.values(), templates)
+            )
         else:
             is_replaced = basename(path) in names
         if not (is_replaced or content in contents):
@@ -87,3 +96,14 @@ def _is_version(notebook: bytes, templates: Sequence[Template]) -> bool:
     except Unreadable:
         return True
     return any(template.resemblance(cells) >= RECOGNISED for template in templates)
+
+
+def _answered(files: Iterable[bytes], templates: Sequence[Template]) -> set[SourceCell]:
+    """The answer cells that are filled in any of the notebooks among these files."""
+    cells = []
+    for content in files:
+        with suppress(Unreadable):
+            cells += [one for t in templates for one in rebuild(t, read_cells(content)).cells]
+    return {
+        one.source_cell for one in cells if one.source_cell and one.is_students and not one.is_blank
+    }

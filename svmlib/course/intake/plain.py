@@ -8,6 +8,7 @@ from pathlib import Path
 from svmlib.course import CourseError
 from svmlib.course.intake.names import is_hidden
 from svmlib.course.intake.platforms import ParsedName, ParsedNames
+from svmlib.course.intake.roster import Roster
 from svmlib.course.repair.folder import FileEntry
 
 WORK = re.compile(r"\.(ipynb(\.json|\.txt)?|zip|py|pdf|html|docx?)$", re.IGNORECASE)
@@ -27,7 +28,7 @@ MACHINE_MADE = re.compile(
 )
 
 
-def plain_claims(
+def parse_plain_names(
     entries: list[FileEntry], assignment: str, known: Collection[str], download: str
 ) -> ParsedNames:
     """Each file belongs to the student whom the first part of its path names."""
@@ -112,8 +113,27 @@ def refuse_other_readings(
         )
 
 
-def refuse_near_misses(new: Collection[str], known: Collection[str], is_closed: bool) -> None:
-    """A new name must not be a known one with more after it, nor join a class that is listed."""
+def refuse_unclear_ids(
+    ids: Collection[str],
+    known: Collection[str],
+    imported: Collection[str],
+    roster: Roster,
+    is_listed: bool,
+) -> None:
+    """A name must not fit two students, nearly fit one, or be new to a class that is listed.
+
+    `is_listed` says that a platform's download has named the students.
+    """
+    for id in ids:
+        if len(rows := roster.fits(id)) > 1:
+            raise CourseError(
+                f'"{id}" could be {rows[0].name} or {rows[1].name}. Nothing was imported. '
+                "Name the file after a login or address that only one of them has. If it "
+                "is for the folder of that name in submitted/, add --plain."
+            )
+    new = [id for id in ids if not (id in known or id in imported or roster.find(id))]
+    are_ids = all(id.isdecimal() or "@" in id for id in new)
+    is_closed = roster.platform or (is_listed and not are_ids)
     spellings: dict[str, set[str]] = {}
     for name in (*known, *new):
         spellings.setdefault(name.casefold(), set()).add(name)

@@ -80,9 +80,12 @@ def join(
 
 
 def enrol(
-    ledger: Ledger, people: list[Person], hand_ins: Collection[str], fresh: Collection[str] = ()
+    ledger: Ledger,
+    people: list[Person],
+    hand_ins: Collection[str],
+    up_to_date: Collection[str] = (),
 ) -> None:
-    """Remember a gradebook's rows and times. `fresh` are the hand-ins downloaded with it."""
+    """Remember a gradebook's rows and times. `up_to_date` were downloaded with it."""
     fits, platform = join(ledger, people, hand_ins), people[0].platform
     _refuse_another_class(ledger, people, hand_ins, fits)
     roster = {person.id: person for person in people}
@@ -97,7 +100,7 @@ def enrol(
     first = min(times.values(), default="")
     for name, time in times.items():
         if name in ledger.students:
-            _date_attempt(ledger.students[name], time, first, name in fresh)
+            _date_attempt(ledger.students[name], time, first, name in up_to_date)
 
 
 def _refuse_another_class(
@@ -135,7 +138,7 @@ def _numbering(people: list[Person]) -> dict[str, str]:
     return {person.address: person.id for person in people if person.address}
 
 
-def _date_attempt(student: Submitter, time: str, first: str, is_fresh: bool) -> None:
+def _date_attempt(student: Submitter, time: str, first: str, is_up_to_date: bool) -> None:
     """Give a worksheet's time to the last attempt, unless it may be for one that we lack."""
     if not (attempt := student.latest(MOODLE.name)):
         return
@@ -143,8 +146,8 @@ def _date_attempt(student: Submitter, time: str, first: str, is_fresh: bool) -> 
         return  # It is known, or the worksheet is older than the download.
     # A zip that is dated before every hand-in in it says nothing of when it was made.
     is_dated = attempt.last_download >= first
-    is_in_download = time <= attempt.last_download if is_dated else is_fresh
-    if is_in_download and (is_fresh or not attempt.time):
+    is_in_download = time <= attempt.last_download if is_dated else is_up_to_date
+    if is_in_download and (is_up_to_date or not attempt.time):
         confirm_time(attempt, time)
         student.awaited, student.resubmitted = "", False
     else:

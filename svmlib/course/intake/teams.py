@@ -22,6 +22,12 @@ def upload_name(name: str) -> str:
     return "".join(name_words(name))
 
 
+def team_by_member(ledger: Ledger, roster: Roster) -> dict[str, str]:
+    """Each listed student's id in the gradebook, or else as listed -> their team."""
+    members = ((id, team) for team, ids in ledger.teams.items() for id in ids)
+    return {row.id if (row := roster.find(id)) else id: team for id, team in members}
+
+
 def listed_teams(ledger: Ledger, hand_ins: Collection[str]) -> Iterator[Team]:
     """Each team. Canvas files its work under the team's name and one member's id.
 

@@ -1,12 +1,11 @@
 """Takes back imports, the last one first. Every attempt stays in attempts/."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from svmlib.course import CourseError
 from svmlib.course.course import Course
-from svmlib.course.intake.attempts import settle, store_copy
 from svmlib.course.intake.ledger import Ledger
+from svmlib.course.intake.submitted import SubmittedFolders
 
 
 def undo_import(course: Course, assignment: str) -> tuple[list[str], list[str]]:
@@ -21,16 +20,15 @@ def undo_import(course: Course, assignment: str) -> tuple[list[str], list[str]]:
         ledger = replace(ledger.read(ledger.undo_file), timestamps=ledger.timestamps)
         ledger.save()
     changes = sorted(ledger.pending.items())
-    settle(ledger, course.root / course.directory.submitted_directory, assignment)
+    SubmittedFolders(course, assignment, ledger).apply()
     return [name for name, kept in changes if kept], [name for name, kept in changes if not kept]
 
 
-def record_undo(before: Ledger, after: Ledger, submitted: Path, assignment: str) -> None:
+def record_undo(before: Ledger, submitted: SubmittedFolders) -> None:
     """If an import changes anything, keep `before` with the steps that lead back to it."""
+    after = submitted.ledger
     if after.pending or _facts(before) != _facts(after):
-        steps = {
-            name: store_copy(after, name, submitted / name / assignment) for name in after.pending
-        }
+        steps = {name: submitted.back_up(name) for name in after.pending}
         after.imports += 1
         replace(before, pending=steps, undoing=True).save(after.undo_file)
 

@@ -73,7 +73,7 @@ class AssignmentMarks:
     def save(self, results: Results, earlier: Results) -> None:
         """Enter the automatic marks. Hand marks for other work are put aside until it returns."""
         self._add_submissions(results)
-        history, comments = self._put_aside(results), self._rows(api.Comment, results)
+        history, comments = self._read_history(results), self._rows(api.Comment, results)
         new_grades, new_comments = [], []
         for place, grade in self._rows(api.Grade, results).items():
             student, notebook, cell = place
@@ -126,7 +126,7 @@ class AssignmentMarks:
 
     def withdraw(self, students: Collection[str]) -> None:
         """Remove hand-ins, and students who then have none. Hand marks are put aside."""
-        history = self._put_aside(students)
+        history = self._read_history(students)
         for versions in history.values():
             for row in versions.values():
                 row["is_current"] = False
@@ -141,11 +141,11 @@ class AssignmentMarks:
 
     def set_timestamps(self, timestamps: Mapping[str, datetime | None]) -> None:
         """Formgrader takes a hand-in for ungraded unless these match its timestamp.txt."""
+        ids = self._submissions()
         rows = [
-            {"id": id, "timestamp": time and time.astimezone(UTC).replace(tzinfo=None)}
-            for student, id in self._submissions().items()
-            if student in timestamps
-            for time in [timestamps[student]]
+            {"id": ids[student], "timestamp": time and time.astimezone(UTC).replace(tzinfo=None)}
+            for student, time in timestamps.items()
+            if student in ids
         ]
         self._write(sql.update(api.SubmittedAssignment), rows)
         self.db.commit()
@@ -161,7 +161,7 @@ class AssignmentMarks:
         self._write(sql.update(api.Student), rows)
         self.db.commit()
 
-    def _put_aside(self, students: Collection[str]) -> dict[Any, dict[str, dict[str, Any]]]:
+    def _read_history(self, students: Collection[str]) -> dict[Any, dict[str, dict[str, Any]]]:
         """Each cell's marks by basis, with what is in nbgrader's tables as the current one."""
         grades, comments = self._rows(api.Grade, students), self._rows(api.Comment, students)
         history: dict[Any, dict[str, dict[str, Any]]] = defaultdict(dict)
@@ -209,7 +209,7 @@ class AssignmentMarks:
     def _submissions(self, students: Collection[str] | None = None) -> dict[str, str]:
         work = api.SubmittedAssignment
         query = sql.select(work.student_id, work.id).join(work.assignment)
-        return {row[0]: row[1] for row in self._ours(query, students)}
+        return {row[0]: row[1] for row in self._execute_for(query, students)}
 
     def _rows(self, table: Any, students: Collection[str] | None = None) -> dict[Any, Any]:
         """Grades or comments, by student, notebook and cell."""
@@ -223,9 +223,9 @@ class AssignmentMarks:
             .join(api.Notebook, api.Notebook.id == api.BaseCell.notebook_id)
             .join(api.Notebook.assignment)
         )
-        return {tuple(row[:3]): row for row in self._ours(query, students)}
+        return {tuple(row[:3]): row for row in self._execute_for(query, students)}
 
-    def _ours(self, query: Any, students: Collection[str] | None) -> Any:
+    def _execute_for(self, query: Any, students: Collection[str] | None) -> Any:
         if students is not None:
             query = query.where(api.SubmittedAssignment.student_id.in_(list(students)))
         return self.db.execute(query.where(api.Assignment.name == self.name))

@@ -1,4 +1,4 @@
-"""A hand mark holds only for the work, the maximum and the flags that the marker saw."""
+"""Which hand marks survive a regrade: those whose answer, maximum and flags are unchanged."""
 
 import hashlib
 from dataclasses import dataclass, replace

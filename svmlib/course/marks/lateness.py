@@ -14,6 +14,7 @@ from svmlib.course.intake.platforms import MOODLE
 from svmlib.course.intake.receipts import TIMESTAMP, read_timestamp, timestamp_text
 from svmlib.course.intake.times import parse_time
 from svmlib.course.marks.deadlines import FILE, Deadline, StatedTime
+from svmlib.course.terminal import many
 
 DOWNLOAD_AGAIN = "download the hand-ins again, and grade them with the worksheet as --roster"
 MISTYPED_YEAR = timedelta(days=300)  # Nobody is this early or this late without an extension.
@@ -26,7 +27,7 @@ class Arrival:
     time: datetime | None = None  # with no zone, it is on the course's wall clock
     late: bool = False  # the platform says so
     on_time: bool = False  # the platform says so
-    is_bound: bool = False  # the time may be that of a later attempt
+    is_upper_bound: bool = False  # the time may be that of a later attempt
     is_addition: bool = False  # the time is that of files added to an earlier upload
     doubt: str = "there is no hand-in time"  # why there is no time
     attempt: str = ""  # what deadlines.toml calls it
@@ -58,7 +59,7 @@ def arrival(folder: Path, submitter: Submitter, timestamps: Collection[str] = ()
         datetime.fromisoformat(time) if time else None,
         upload.late,
         upload.on_time and not upload.late,
-        is_bound=bool(time and not upload.time),
+        is_upper_bound=bool(time and not upload.time),
         is_addition=not upload.has_notebook and any(one.has_notebook for one in others),
         attempt=upload.digest[:8],
         others=tuple(other.on_time for other in others),
@@ -158,14 +159,14 @@ def _charge(
     if None in extensions:
         answer = f"put it under [{deadline.assignment}.extensions] in {FILE}"
         return _unknown(deadline, "the worksheet shows an extension that cannot be read", answer)
-    if came.is_bound:
+    if came.is_upper_bound:
         doubt = "the worksheet's time is late, and may be for an attempt made since your download"
         return _unknown(deadline, doubt, DOWNLOAD_AGAIN)
     # On the wall clock, so that a day ends at the same hour after the clocks change.
     days = max(1, math.ceil((time - due) / timedelta(days=1)))
     percent = min(100, days * deadline.percent_per_day)
     cost = f", which costs {percent:g}% of the full mark" if percent else ""
-    return Lateness(days, percent, f"{days} day{'s' * (days > 1)} late ({when}){cost}")
+    return Lateness(days, percent, f"{many(days, 'day')} late ({when}){cost}")
 
 
 def _local(time: datetime, deadline: Deadline) -> datetime:

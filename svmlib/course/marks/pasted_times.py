@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from svmlib.course.intake.gradebooks import CANVAS_ID
+from svmlib.course.intake.gradebooks import CANVAS_ID, title_key
 
 # In order of preference.
 ID_TITLES = "id studentid canvasuserid userid sisloginid loginid login username email emailaddress"
@@ -23,7 +23,7 @@ def pasted_times(text: str) -> Iterator[tuple[str, dict[str, str]]]:
     if top is None and rows and rows[0][1:] and not HAS_TIME.search(" ".join(rows[0])):
         top = 0
     header, rows = ([], rows) if top is None else (rows[top], rows[top + 1 :])
-    titles, (ids, times) = _titles(header), _columns(header)
+    titles, (ids, times) = [*map(title_key, header)], _columns(header)
     if not (ids and times) and len([*filter(None, titles)]) > 2:
         raise ValueError('needs a column titled "id" and one titled "time"')
     for row in rows:
@@ -42,13 +42,9 @@ def pasted_times(text: str) -> Iterator[tuple[str, dict[str, str]]]:
             yield _entry(student, time)
 
 
-def _titles(header: list[str]) -> list[str]:
-    return [re.sub(r"[\W_]", "", title.casefold()) for title in header]
-
-
 def _columns(header: list[str]) -> tuple[list[int], list[int]]:
     """The columns that hold an id, the best first, and those that hold a part of the time."""
-    titles = _titles(header)
+    titles = [*map(title_key, header)]
     ids = [titles.index(title) for title in ID_TITLES.split() if title in titles]
     return ids, [i for i, title in enumerate(titles) if title and TIME_TITLE.fullmatch(title)]
 

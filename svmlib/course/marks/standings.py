@@ -9,7 +9,7 @@ from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.intake.ledger import Ledger, Person, Submitter
 from svmlib.course.intake.platforms import CANVAS, MOODLE
 from svmlib.course.intake.roster import Roster, join
-from svmlib.course.intake.teams import Members, listed_teams, upload_name
+from svmlib.course.intake.teams import Members, listed_teams, team_by_member, upload_name
 from svmlib.course.marks.deadlines import FILE, Deadline, read_deadline, suggestion
 from svmlib.course.marks.lateness import DOWNLOAD_AGAIN, Lateness, arrival, lateness
 
@@ -104,7 +104,7 @@ def standings(
         rows.append(row)
         theirs = (row.person.id, *row.person.aliases) if row.person else ()
         known |= {id.casefold() for id in (row.student_id, *theirs)}
-    return rows, list(_strangers(deadline, known))
+    return rows, list(_unknown_ids(deadline, known))
 
 
 def _owners(
@@ -113,7 +113,7 @@ def _owners(
     """Hand-in -> who gets its marks; and hand-in or student -> why that is in doubt."""
     fits, doubts = join(ledger, ledger.roster, hand_ins), {}
     owners: dict[str, Members] = {}
-    claims = defaultdict(list)
+    by_row = defaultdict(list)
     for hand_in in hand_ins:
         rows = fits.get(hand_in, [])
         submitter = ledger.students.get(hand_in, Submitter())
@@ -122,21 +122,21 @@ def _owners(
             hand_in: None
         }
         for row in rows:
-            claims[row.id].append(hand_in)
+            by_row[row.id].append(hand_in)
         if not rows and roster.platform == MOODLE.name and roster.contradicts(submitter):
             doubts[hand_in] = (
                 f'the worksheet has no group "{submitter.name}", and another name for this '
                 f"number: {DOWNLOAD_AGAIN}"
             )
-    for rivals in (rivals for rivals in claims.values() if len(rivals) > 1):
+    for duplicates in (duplicates for duplicates in by_row.values() if len(duplicates) > 1):
         doubts |= dict.fromkeys(
-            rivals,
-            f"{' and '.join(rivals)} are the same student's: take back the later import with "
+            duplicates,
+            f"{' and '.join(duplicates)} are the same student's: take back the later import with "
             "svmcourse undo, and import it again with --roster",
         )
     for team in listed_teams(ledger, hand_ins):
         if team.doubt:
-            others = (id for id, row in team.members.items() if not (row and claims[row.id]))
+            others = (id for id, row in team.members.items() if not (row and by_row[row.id]))
             doubts |= dict.fromkeys((*team.hand_ins, *others), team.doubt)
         elif team.hand_ins:
             *earlier, last = team.hand_ins
@@ -151,9 +151,7 @@ def _unlisted_teams(
     ledger: Ledger, roster: Roster, owners: Mapping[str, Members]
 ) -> dict[str, list[str]]:
     """Canvas's hand-ins that are in no team, by the name on them, unless that is a student's."""
-    listed = {
-        row.id if (row := roster.find(id)) else id for ids in ledger.teams.values() for id in ids
-    }
+    listed = team_by_member(ledger, roster).keys()
     uploads = defaultdict(list)
     for hand_in, submitter in ledger.students.items():
         ids = submitter.ids.get(CANVAS.name)
@@ -228,7 +226,7 @@ def _missing(
                 yield Standing(id, None, names.get(id) or student.name)
 
 
-def _strangers(deadline: Deadline | None, known: set[str]) -> Iterator[str]:
+def _unknown_ids(deadline: Deadline | None, known: set[str]) -> Iterator[str]:
     for name in (*deadline.extensions, *deadline.handed_in) if deadline else ():
         if name.casefold() not in known:
             yield f'{FILE} names "{name}", who is no known student.{suggestion(name, known)}'

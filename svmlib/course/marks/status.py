@@ -138,8 +138,12 @@ class StudentMarks:
         return tuple(flag.message for flag in self.flags if flag.code not in FOR_THE_MARKER)
 
     @property
+    def disputes(self) -> list[str]:
+        return [f"markers disagree: {one.dispute}" for one in self.exercises if one.dispute]
+
+    @property
     def notes(self) -> tuple[str, ...]:
-        """Those reasons, then all else worth knowing."""
+        """`attention`, then lateness, disputes, hand marks and repairs."""
         outdated = [flag.message for flag in self.flags if flag.code is FlagCode.MARK_OUTDATED]
         overrides = [
             f"{one.name}: a hand mark of {one.mark.by_hand:g} overrides "
@@ -147,8 +151,7 @@ class StudentMarks:
             for one in self.exercises
             if one.is_overridden and not one.by_hand
         ]
-        disputes = [f"markers disagree: {one.dispute}" for one in self.exercises if one.dispute]
-        notes = (*self.attention, *self.standing.notes, *disputes, *outdated, *overrides)
+        notes = (*self.attention, *self.standing.notes, *self.disputes, *outdated, *overrides)
         return tuple(dict.fromkeys((*notes, *self.repairs)))
 
 
@@ -157,7 +160,7 @@ class ClassMarks:
     assignment: Assignment
     students: list[StudentMarks]
     ledger: Ledger
-    strangers: list[str]  # A sentence for each entry of deadlines.toml that is about nobody.
+    unknown_ids: list[str]  # A sentence for each unknown student in deadlines.toml.
 
     def with_status(self, status: Status) -> list[StudentMarks]:
         return [student for student in self.students if student.status is status]
@@ -171,7 +174,7 @@ def read_marks(course: Course, assignment: Assignment, ledger: Ledger | None = N
         shares = read_shares(book.db, assignment.name)
     hand_ins = {*course.students_who_handed_in(assignment.name), *marks}
     hand_ins -= set(course.excluded_students())
-    rows, strangers = standings(course, assignment.name, ledger, sorted(hand_ins), names)
+    rows, unknown_ids = standings(course, assignment.name, ledger, sorted(hand_ins), names)
     students = []
     for standing in rows:
         row = StudentMarks(standing, assignment.max_score, flags=standing.flags)
@@ -181,10 +184,8 @@ def read_marks(course: Course, assignment: Assignment, ledger: Ledger | None = N
                 flag = Flag(FlagCode.STALE, f"{stale}; run svmcourse grade {assignment.name}")
                 row = replace(row, flags=(flag, *row.flags))
             else:
-                exercises = tuple(
-                    _exercises(assignment, records, marks[hand_in], comments[hand_in])
-                )
-                exercises = tuple(_with_shares(one, hand_in, shares) for one in exercises)
+                own = marks[hand_in], comments[hand_in]
+                exercises = tuple(_exercises(assignment, hand_in, records, *own, shares))
                 flags = [flag for exercise in exercises for flag in exercise.open_flags()]
                 row = replace(
                     row,
@@ -193,19 +194,16 @@ def read_marks(course: Course, assignment: Assignment, ledger: Ledger | None = N
                     repairs=tuple(text for record in records.values() for text in record.repairs),
                 )
         students.append(row)
-    return ClassMarks(assignment, students, ledger, strangers)
-
-
-def _with_shares(
-    one: ExerciseMarks, student: str, shares: Mapping[Place, list[Share]]
-) -> ExerciseMarks:
-    versions = shares.get((student, one.notebook, one.cell), ())
-    current = tuple(share for share in versions if share.basis == basis_of(one.result))
-    return replace(one, shares=current) if current else one
+    return ClassMarks(assignment, students, ledger, unknown_ids)
 
 
 def _exercises(
-    assignment: Assignment, records: Records, marks: Mapping[Key, Mark], comments: Mapping[Key, str]
+    assignment: Assignment,
+    hand_in: str,
+    records: Records,
+    marks: Mapping[Key, Mark],
+    comments: Mapping[Key, str],
+    shares: Mapping[Place, list[Share]],
 ) -> Iterator[ExerciseMarks]:
     for template in assignment.templates:
         notebook, marked = (template.name, [cell for cell in template.cells if cell.is_marked])
@@ -217,12 +215,15 @@ def _exercises(
             if following and (notebook, cell.name) in comments:
                 said[following[0]].insert(0, comments[notebook, cell.name])
         for cell in marked:
+            result = records[notebook].cells[cell.name]
+            versions = shares.get((hand_in, notebook, cell.name), ())
             yield ExerciseMarks(
                 name=cell.checks[0] if len(cell.checks) == 1 else cell.name,
                 notebook=notebook,
                 cell=cell.name,
                 by_hand=not cell.is_test,
-                result=records[notebook].cells[cell.name],
+                result=result,
                 mark=marks[notebook, cell.name],
                 comment="\n\n".join(said[cell]),
+                shares=tuple(one for one in versions if one.basis == basis_of(result)),
             )

@@ -43,8 +43,10 @@ def export(
     ledger = Ledger.load(course.root, assignment)
     enrol(ledger, book.people, students)
     now = read_marks(course, load_assignment(course, assignment), ledger)
-    if now.strangers:
-        raise CourseError("\n".join([*now.strangers, "Correct or delete that, and export again."]))
+    if now.unknown_ids:
+        raise CourseError(
+            "\n".join([*now.unknown_ids, "Correct or delete that, and export again."])
+        )
     ledger.save()
 
     filling = fill(book, column, now)
@@ -112,8 +114,7 @@ def _reason_to_leave(
     if not row:
         return "no hand-in"
     if row.status == Status.NEEDS_MARKING:
-        disputes = [f"markers disagree: {one.dispute}" for one in row.exercises if one.dispute]
-        return "; ".join(disputes) or "a written answer waits to be marked"
+        return "; ".join(row.disputes) or "a written answer waits to be marked"
     if row.status != Status.GRADED or row.final_score is None:
         return "; ".join(row.attention)
     return "their row ends before this column" if cell.start < 0 else ""
@@ -122,7 +123,7 @@ def _reason_to_leave(
 def _pack(
     path: Path, platform: str, ledger: Ledger, rows: list[StudentMarks], pages: dict[str, Path]
 ) -> int:
-    """Zip the pages under the names by which the platform knows each hand-in. How many?"""
+    """Zip the pages under the platform's names for the hand-ins. Returns how many."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         # The platform passes a team's page on to each member.

@@ -14,6 +14,7 @@ from svmlib.course.files import write_whole
 from svmlib.course.intake.receipts import copy_receipts
 from svmlib.course.marks.record import Records, read_records
 from svmlib.course.marks.status import ClassMarks, ExerciseMarks, StudentMarks
+from svmlib.course.repair.folder import RECEIPTS
 from svmlib.course.reports.guide import without_markers
 from svmlib.course.reports.highlighting import highlighted
 from svmlib.course.reports.pages import page_template
@@ -40,7 +41,7 @@ def write_feedback(course: Course, marks: ClassMarks) -> dict[str, Path]:
 
 def is_fetchable(folder: Path) -> bool:
     """Whether a folder has the receipts by which nbgrader's exchange returns feedback."""
-    return all((folder / name).is_file() for name in ("timestamp.txt", "submission_secret.txt"))
+    return all((folder / name).is_file() for name in RECEIPTS)
 
 
 def feedback_page(course: Course, assignment: Assignment, marks: StudentMarks) -> str:
@@ -88,10 +89,9 @@ def _sections(
 
 
 def _title(assignment: Assignment) -> str:
-    first = next((cell.released for cell in assignment.templates[0].cells), "").partition("\n")[0]
-    is_heading = first.startswith("# ") and not assignment.templates[0].cells[0].is_code
-    return (
-        first.removeprefix("# ")
-        if is_heading and len(assignment.templates) == 1
-        else assignment.name
-    )
+    """The heading that opens the assignment's only notebook, or else the assignment's name."""
+    first, *others = assignment.templates
+    if not others and first.cells and not first.cells[0].is_code:
+        heading = first.cells[0].released.partition("\n")[0]
+        return heading[2:] if heading.startswith("# ") else assignment.name
+    return assignment.name

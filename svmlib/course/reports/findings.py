@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import mean, median
 
-from svmlib.checks import Mistake
+from svmlib.checks import Mistake, Outcome
 from svmlib.course.marks.status import ExerciseMarks, Status, StudentMarks
 
 MAX_BINS = 25
@@ -34,7 +34,7 @@ class PassRate:
 
 
 @dataclass(frozen=True)
-class Spread:
+class ScoreHistogram:
     automatic: bool  # only the automatic points, because written answers wait
     maximum: float
     median: float
@@ -63,13 +63,13 @@ def _pass_rate(answers: list[ExerciseMarks]) -> PassRate:
     first = answers[0]
     scores = [one.score for one in answers if one.score is not None]
     lost = [one for one in answers if one.score is not None and one.score < one.result.max_score]
-    blank = sum(one.result.outcome == "not attempted" for one in lost)
+    blank = sum(one.result.outcome == Outcome.NOT_ATTEMPTED for one in lost)
     counts = len(scores) - len(lost), len(lost) - blank, blank
     average = mean(scores) if scores else None
     return PassRate(first.name, first.by_hand, first.result.max_score, *counts, average)
 
 
-def spread(marks: list[StudentMarks]) -> Spread | None:
+def spread(marks: list[StudentMarks]) -> ScoreHistogram | None:
     automatic = any(student.status == Status.NEEDS_MARKING for student in marks)
     if automatic:
         tested = ([one for one in student.exercises if not one.by_hand] for student in marks)
@@ -85,4 +85,4 @@ def spread(marks: list[StudentMarks]) -> Spread | None:
     last = int(maximum // width)
     counts = Counter(min(int(score // width), last) for score in scores)
     bins = [(float(n * width), float((n + 1) * width), counts[n]) for n in range(last + 1)]
-    return Spread(automatic, maximum, median(scores), bins)
+    return ScoreHistogram(automatic, maximum, median(scores), bins)

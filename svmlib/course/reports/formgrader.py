@@ -38,15 +38,12 @@ def autograded_notebook(
         if cell["cell_type"] == "code":
             cell |= {"execution_count": None, "outputs": _outputs(examined.outputs.get(place, []))}
         built.append(cell)
-        if (
-            result := rebuilt.source_cell and record.cells.get(rebuilt.source_cell.name)
-        ) and result.flags:
+        result = rebuilt.source_cell and record.cells.get(rebuilt.source_cell.name)
+        if result and result.flags:
             built.append(_markdown(f"**From the grader**\n\n{_bullets(result.flags)}"))
         if rebuilt.source_cell in assignment.guides:
-            guide = (
-                f"*From source/, for the marker alone:*\n\n{assignment.guides[rebuilt.source_cell]}"
-            )
-            built.append(_markdown(guide))
+            guide = assignment.guides[rebuilt.source_cell]
+            built.append(_markdown(f"*From source/, for the marker alone:*\n\n{guide}"))
     taken = {cell.get("id") for cell in built}
     spare = (name for number in range(2 * len(built)) if (name := f"added-{number}") not in taken)
     built = [cell if "id" in cell else {**cell, "id": next(spare)} for cell in built]
@@ -76,22 +73,22 @@ def _plain(text: str) -> str:
     return f'<pre style="{PLAIN}">{escape(text, quote=False)}</pre>'
 
 
-def _outputs(effects: Sequence[StepOutput]) -> list[Json]:
+def _outputs(steps: Sequence[StepOutput]) -> list[Json]:
     outputs: list[Json] = []
-    if text := "".join(effect.text for effect in effects):
+    if text := "".join(step.text for step in steps):
         cut = "\n... output cut ...\n" if len(text) > OUTPUT_CHARACTERS else ""
         text = text[:OUTPUT_CHARACTERS] + cut
         outputs.append({"output_type": "stream", "name": "stdout", "text": text})
-    for picture in [picture for effect in effects for picture in effect.pictures][:PICTURES]:
+    for picture in [picture for step in steps for picture in step.pictures][:PICTURES]:
         data = {"image/png": picture}
         outputs.append({"output_type": "display_data", "data": data, "metadata": {}})
-    for effect in [e for e in effects if e.stopped or e.error_name or e.value][:5]:
-        if effect.stopped or effect.error_name:
-            lines = [f"Stopped: {effect.stopped}."] if effect.stopped else []
-            lines += effect.error_text.removeprefix("svmlib.checks.cells.").splitlines()
-            error = {"ename": effect.error_name or "Stopped", "evalue": "", "traceback": lines}
+    for step in [e for e in steps if e.stopped or e.error_name or e.value][:5]:
+        if step.stopped or step.error_name:
+            lines = [f"Stopped: {step.stopped}."] if step.stopped else []
+            lines += step.error_text.removeprefix("svmlib.checks.cells.").splitlines()
+            error = {"ename": step.error_name or "Stopped", "evalue": "", "traceback": lines}
             outputs.append({"output_type": "error", **error})
         else:
-            value = {"data": {"text/plain": effect.value}, "metadata": {}, "execution_count": None}
+            value = {"data": {"text/plain": step.value}, "metadata": {}, "execution_count": None}
             outputs.append({"output_type": "execute_result", **value})
     return outputs

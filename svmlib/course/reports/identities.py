@@ -44,7 +44,7 @@ def _term_roster(ledgers: Iterable[Ledger]) -> tuple[list[dict[str, str]], Roste
     lasting = []
     for ledger in ledgers:
         ids = {}
-        present = {(person.address or person.id).casefold() for person in ledger.roster}
+        present = {person.student_id.casefold() for person in ledger.roster}
         for person in ledger.roster:
             aliases = [alias.casefold() for alias in person.aliases]
             id = person.id if person.platform == CANVAS.name else person.address

@@ -23,11 +23,8 @@ def marker_progress(now: ClassMarks) -> list[MarkerProgress]:
             waits[share.marker].append(one.mark.is_open and not one.dispute)
             if share.score is not None:
                 scores[share.marker].append(share.score)
-    return [
-        MarkerProgress(name, len(waits[name]), sum(waits[name]), fmean(given) if given else None)
-        for name in sorted(waits)
-        for given in [scores[name]]
-    ]
+    means = {name: fmean(given) for name, given in scores.items()}
+    return [MarkerProgress(n, len(waits[n]), sum(waits[n]), means.get(n)) for n in sorted(waits)]
 
 
 def disagreements(now: ClassMarks) -> list[tuple[str, str]]:

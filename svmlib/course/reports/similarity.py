@@ -14,6 +14,7 @@ from pathlib import Path
 
 from svmlib.course.course import Course
 from svmlib.course.intake.roster import Roster
+from svmlib.course.intake.teams import team_by_member
 from svmlib.course.leaks import MARKERS
 from svmlib.course.marks.record import read_records
 from svmlib.course.marks.status import ClassMarks, StudentMarks
@@ -240,12 +241,7 @@ def _words_in(notebooks: Iterable[Path]) -> list[str]:
 
 def _authors(now: ClassMarks) -> dict[str, Author]:
     """Each graded hand-in's author. Members of one team may each have handed in a copy."""
-    people, roster = now.ledger.roster, Roster(now.ledger.roster)
-    listed = {
-        person.id if (person := roster.find(id)) else id: team
-        for team, ids in now.ledger.teams.items()
-        for id in ids
-    }
+    people, listed = now.ledger.roster, team_by_member(now.ledger, Roster(now.ledger.roster))
     # In another language, the cells that may name a Moodle group may hold just a status.
     sizes = Counter(tuple(person.groups) for person in people)
     authors: dict[str, Author] = defaultdict(Author)

@@ -52,7 +52,7 @@ def write_totals(course: Course) -> None:
         *listing("Left empty", gaps),
         *listing("Not joined to a student, so on a row of its own", unmatched),
         *listing("May be late, but has no penalty here", uncharged),
-        *(f"\nWarning: {text}" for now in term for text in now.strangers),
+        *(f"\nWarning: {text}" for now in term for text in now.unknown_ids),
         f"\nTotals: {shown(path)}",
     ]
     print("\n".join(lines))
@@ -69,8 +69,8 @@ def _read_term(course: Course) -> list[ClassMarks]:
     if not term:
         raise CourseError("There are no marks yet. Run: svmcourse grade ASSIGNMENT DOWNLOAD.zip")
     # A misspelt extension would cost its owner a penalty.
-    if strangers := [text for now in term if now.ledger.roster for text in now.strangers]:
-        raise CourseError("\n".join([*strangers, "Correct or delete that, and run this again."]))
+    if unknown_ids := [text for now in term if now.ledger.roster for text in now.unknown_ids]:
+        raise CourseError("\n".join([*unknown_ids, "Correct or delete that, and run this again."]))
     return term
 
 
