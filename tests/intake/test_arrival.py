@@ -109,6 +109,14 @@ def test_the_same_files_saved_again_on_moodle_keep_their_first_time(root):
     assert costs(root) == [0]
 
 
+def test_an_old_moodle_download_does_not_answer_the_question_for_a_new_one(root):
+    take(root, {ADA: "notebook"}, day=14)
+    take(root, {ADA.replace("ipynb", "pdf"): "essay"}, day=16, roster=MOODLE)
+    take(root, None, roster=RESUBMITTED)
+    take(root, write_zip(root / "old.zip", {ADA: "notebook"}, 14))
+    assert costs(root) == [FlagCode.ATTEMPT_UNCLEAR]
+
+
 def test_a_stated_time_belongs_to_one_attempt(root):
     take(root, {"quillada_4101_880011_a.ipynb": "0"})
     assert costs(root) == [0]

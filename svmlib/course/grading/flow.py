@@ -92,12 +92,13 @@ def report(course: Course, run: GradeRun, now: ClassMarks, remark: str = "") -> 
         if (change := run.changes.get(one.standing.hand_in or ""))
     ]
     by_status = {status: now.with_status(status) for status in Status}
+    counts = ", ".join(f"{len(rows)} {status}" for status, rows in by_status.items() if rows)
     flagged = by_status[Status.NEEDS_ATTENTION]
     reports = course.reports(now.assignment.name)
     lines = [
         f"\n{now.assignment.name}: ran {many(len(run.graded), 'hand-in')}, "
         f"{len(run.unchanged)} unchanged.",
-        "Status: " + ", ".join(f"{len(rows)} {s}" for s, rows in by_status.items() if rows) + ".",
+        f"Status: {counts or 'no hand-ins'}.",
         *listing("Changed scores from the tests", changes),
         *late_work([one for one in now.students if one.status is not Status.NEEDS_ATTENTION]),
         *listing("Needs a person", [(one.label, "; ".join(one.attention)) for one in flagged]),

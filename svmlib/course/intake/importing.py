@@ -45,7 +45,7 @@ from svmlib.course.repair.template import Template
 from svmlib.course.terminal import listing, many
 
 LITTER = "left by an editor or the system"
-REPLACED = "kept in attempts/. What no later file replaces still counts"
+EARLIER = "an earlier attempt, kept in attempts/ (files that no later one replaces still count)"
 Files = list[tuple[FileEntry, ParsedName]]
 
 
@@ -221,7 +221,7 @@ class Importer:
                 if one in parts:
                     self.ledger.used[path] = name
                 else:
-                    self.ledger.unused[path] = f"an earlier attempt by {name}, {REPLACED}"
+                    self.ledger.unused[path] = EARLIER
 
     def _store(self, name: str, files: Files, downloaded: str) -> Attempt:
         """Unpack one attempt into a folder named after its content."""
