@@ -104,7 +104,11 @@ def assert_course_works(browser, folder, command):
     with serve(folder, command) as (url, token):
         assert_students_lab(url, token)
         with urllib.request.urlopen(f"{url}/?token={token}") as response:
-            assert "start" not in command or "/lab/tree/notebooks/00_start.ipynb" in response.url
+            opened = response.url
+        if "start" in command:
+            assert "/lab/tree/notebooks/00_start.ipynb" in opened
+            with pytest.raises(OSError, match="404"):
+                urllib.request.urlopen(f"{url}/git-pull?token={token}")
         lab = Lab(browser, folder, url, token).open(RELEASED)
         settings = "window.jupyterapp.shell.currentWidget.content.notebookConfig"
         assert lab.page.evaluate(settings)["windowingMode"] == "none"

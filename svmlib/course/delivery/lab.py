@@ -95,6 +95,8 @@ def launch(course: Path, options: Sequence[str]) -> None:
         [
             f"--ServerApp.root_dir={course}",
             *([] if has_page else [f"--LabApp.default_url={first_page(course)}"]),
+            # On a student's own machine, no link should be able to pull files into the course.
+            "--ServerApp.jpserver_extensions=nbgitpuller=False",
             # Containers and WSL often have no other user.
             *([] if "--allow-root" in options else ["--allow-root"]),
             *options,
