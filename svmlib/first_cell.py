@@ -29,6 +29,7 @@ LIBRARIES = {
     "filelock": ("filelock", "3.0"),
     "latex2mathml": ("latex2mathml", "3.77"),
     "lazy_loader": ("lazy-loader", "0.4"),
+    "markupsafe": ("markupsafe", "2.0"),
     "mistune": ("mistune", "3.0"),
     "psutil": ("psutil", "5.9"),
 }

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import svmlib
+from svmlib.first_cell import LIBRARIES
 
 PACKAGE = Path(svmlib.__file__).parent
 
@@ -76,6 +77,13 @@ def test_each_layer_of_the_course_imports_only_those_below_it():
     inner = [pair for pair in imports_by("course") if pair[1].startswith("svmlib.course.")]
     assert inner
     assert [pair for pair in inner if depth(pair[1]) < depth(pair[0])] == []
+
+
+def test_a_first_cell_installs_all_that_a_notebook_can_import():
+    names = (name for part in MAY_IMPORT.keys() - {"course"} for _, name in imports_by(part))
+    packages = {name.split(".")[0] for name in names} - sys.stdlib_module_names
+    come_along = {"IPython", "PIL", "contourpy", "packaging", "threadpoolctl", "traitlets"}
+    assert packages - come_along - {"svmlib"} == LIBRARIES.keys()
 
 
 def test_the_maths_needs_only_numpy():
