@@ -528,6 +528,15 @@ FLAGS_ON = {
             ["from mine import *", "%run -i ../ps1.ipynb", "exec(open('mine.py').read())"]
         )
     },
+    "takes code from a file in another folder": (
+        {
+            FILE: solved().write("hinge", USES_HELPER).add("from mine import *", "setup"),
+            "lib/mine.py": HELPER.encode(),
+        },
+        14,
+        FlagCode.MISSING_MODULE,
+        ["hinge-check"],
+    ),
     "answer in a missing file": (
         solved().write("hinge", "%load mine.py"),
         14,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from importlib.util import find_spec
-from pathlib import PurePosixPath
+from posixpath import normpath, splitext
 
 from rapidfuzz import fuzz
 
@@ -108,12 +108,22 @@ def _where(rebuilt: RebuiltCell) -> str:
 
 
 def missing_source(cells: Sequence[RebuiltCell], files: Collection[str]) -> Flag | None:
-    """A flag, if the student's code is partly in a file that was not handed in."""
-    stems = {PurePosixPath(name).stem for name in files}
+    """A flag, if the student's code is partly in a file that is not among those beside it."""
+    stems = {_without_suffix(name) for name in files}
+    packages = {name.partition("/")[0] for name in stems}
     for cell in (one.cell for one in cells if one.is_students and one.cell.kind == "code"):
         for found in _LOADS_FILE.finditer(cell.source):
             name, is_module = found[found.lastindex or 0], found["module"]
-            if PurePosixPath(name).stem not in stems and not (is_module and find_spec(name)):
-                message = f"the notebook takes code from {name[:80]}, which was not handed in"
+            is_here = (
+                (name in packages or find_spec(name))
+                if is_module
+                else _without_suffix(name) in stems
+            )
+            if not is_here:
+                message = f"the notebook takes code from {name[:80]}, which is not beside it"
                 return Flag(FlagCode.MISSING_MODULE, message)
     return None
+
+
+def _without_suffix(path: str) -> str:
+    return splitext(normpath(path))[0]

@@ -127,7 +127,7 @@ class Grader:
                     None if is_blank else _may_pass_there(cell, examined, account.graded)
                 )
             if result.outcome in (Outcome.CRASHED, Outcome.NOT_ATTEMPTED) and cell.is_test:
-                yield missing_source(examined.cells, account.found.files)
+                yield missing_source(examined.cells, account.found.beside(account.graded))
             failed = cell.checks and result.score == 0 and not is_blank
             if failed and cell.name in self._unpassable(template):
                 yield Flag(FlagCode.BROKEN_TEST, UNPASSABLE.format(cell.name))
