@@ -61,7 +61,7 @@ def update(course: Path) -> tuple[bool, list[str] | None]:
         settings |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
     try:
         with patch.dict(os.environ, settings | _NO_PROMPTS):  # nbgitpuller takes no environment.
-            news = Copy(course).update()
+            news = WorkingCopy(course).update()
     except ConnectionError:
         print("No update: the course's repository cannot be reached.", flush=True)
         return False, None
@@ -76,7 +76,7 @@ def update(course: Path) -> tuple[bool, list[str] | None]:
     return True, news
 
 
-class Copy:
+class WorkingCopy:
     """A student's folder, and the repository that it came from."""
 
     def __init__(self, root: Path) -> None:
@@ -120,7 +120,7 @@ class Copy:
         shutil.rmtree(scratch, ignore_errors=True)
         try:
             self._contact(FETCH_SECONDS, "clone", "--no-checkout", repo, str(scratch))
-            clone = Copy(scratch)
+            clone = WorkingCopy(scratch)
             record = clone._ask("hash-object", f"--path={RECORD}", str(self.root / RECORD))
             commits = clone._ask("log", "--format=%H", f"--find-object={record}").split()
             if not commits:
