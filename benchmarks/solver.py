@@ -1,14 +1,15 @@
-"""svmlib.SVC and SVR beside scikit-learn's: the time to fit, then predict as many new points.
+"""svmlib.SVC and SVR beside scikit-learn's: the time to fit, and to fit and then predict.
 
-Run as `python -m benchmarks.solver`. Another `--seed` draws every problem afresh. The baseline is
-scikit-learn at its default tolerance; agreement is with scikit-learn converged a thousand times
-more tightly, which is not timed. Each time is the median of runs that alternate between the two.
+Run as `python -m benchmarks.solver`. Another `--seed` draws every problem afresh, and `--all`
+prints a row for each. The baseline is scikit-learn at its default tolerance; agreement is with
+scikit-learn converged a thousand times more tightly, which is not timed. Both use one core. Each
+time is the median processor time of runs that alternate between the two.
 """
 
 import argparse
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,11 +39,22 @@ class Problem:
     def regression(self) -> bool:
         return self.answers.dtype.kind == "f"
 
-    def run(self, library: Any, **settings: float) -> Labels:
+    def run(self, library: Any, **settings: float) -> tuple[Labels, tuple[float, float]]:
+        """The predictions, and the seconds to fit and to do both."""
         half = len(self.points) // 2
         estimator = library.SVR if self.regression else library.SVC
         model = estimator(kernel=self.kernel, C=self.C, gamma=self.gamma, **settings)
-        return model.fit(self.points[:half], self.answers[:half]).predict(self.points[-half:])
+        start = time.process_time()
+        model.fit(self.points[:half], self.answers[:half])
+        fitted = time.process_time()
+        predictions = model.predict(self.points[-half:])
+        return predictions, (fitted - start, time.process_time() - start)
+
+    def __str__(self) -> str:
+        task = "regression" if self.regression else f"{len(set(self.answers))} classes"
+        gamma = "" if self.gamma == "scale" else f", γ = {self.gamma}"
+        size = f"{len(self.points) // 2} × {self.points.shape[1]}"
+        return f"{self.name}, {task}, {size}, {self.kernel}, C = {self.C:g}{gamma}"
 
 
 def problems(seed: int) -> Iterator[Problem]:
@@ -86,6 +98,8 @@ def problems(seed: int) -> Iterator[Problem]:
         ("digits", digits, "rbf", 10),
         ("digits", digits, "linear", 1),
         ("clusters", clusters(5000, 40, classes=6), "rbf", 1),
+        ("clusters", clusters(2500, 32, classes=50), "rbf", 1),
+        ("blobs", datasets.make_blobs(5000, 10, centers=50, random_state=seed), "rbf", 1),
         ("diabetes", datasets.load_diabetes(return_X_y=True), "rbf", 1),
         ("Friedman", friedman(2000, 10), "rbf", 10),
         ("Friedman", friedman(1000, 10), "poly", 0.1),
@@ -96,50 +110,47 @@ def problems(seed: int) -> Iterator[Problem]:
         yield Problem(name, scale(points)[order], answers[order], kernel, C, *gamma)
 
 
-def median_seconds(problem: Problem) -> tuple[float, float]:
-    """The time that scikit-learn takes, and the time that svmlib takes."""
-    theirs: list[float] = []
-    ours: list[float] = []
-    while len(ours) < 3 or sum(theirs) + sum(ours) < SECONDS_EACH:
-        for library, times in (svm, theirs), (svmlib, ours):
-            start = time.perf_counter()
-            problem.run(library)
-            times.append(time.perf_counter() - start)
-    return statistics.median(theirs), statistics.median(ours)
-
-
-def agreement(problem: Problem) -> str:
-    ours, theirs = problem.run(svmlib), problem.run(svm, tol=TIGHT)
-    if problem.regression:
-        return f"within {np.abs(ours - theirs).max():.0e}"
-    return f"{np.sum(ours == theirs)} of {len(ours)}"
+def speed_ups(problem: Problem) -> list[float]:
+    """scikit-learn's time over svmlib's: to fit, and to fit and predict."""
+    runs: list[Any] = []
+    while len(runs) < 3 or np.sum(runs) < 2 * SECONDS_EACH:
+        runs.append([problem.run(library)[1] for library in (svm, svmlib)])
+    theirs, ours = np.median(runs, axis=0)
+    return list(theirs / ours)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="which problems to draw (default 0)")
-    seed = parser.parse_args().seed
+    parser.add_argument("--all", action="store_true", help="print a row for every problem")
+    arguments = parser.parse_args()
 
-    print("| Problem | Size | Kernel | C | scikit-learn, ms | svmlib, ms | Speed-up | Agreement |")
-    print("|---|---|---|--:|--:|--:|--:|---|")
-    ratios = []
-    for problem in problems(seed):
-        agreed = agreement(problem)
-        theirs, ours = median_seconds(problem)
-        ratios.append(theirs / ours)
-        task = "regression" if problem.regression else f"{len(set(problem.answers))} classes"
-        gamma = "" if problem.gamma == "scale" else f", γ = {problem.gamma}"
-        count, features = problem.points.shape
-        print(
-            f"| {problem.name}, {task} | {count // 2} × {features} | {problem.kernel}{gamma} "
-            f"| {problem.C:g} | {theirs * 1e3:.1f} | {ours * 1e3:.1f} | {ratios[-1]:.2f}× "
-            f"| {agreed} |",
-            flush=True,
-        )
+    print("| Speed-up over scikit-learn | Fit | Fit and predict |\n|---|--:|--:|")
+    rows, agreed, predicted, largest_difference = {}, 0, 0, 0.0
+    for problem in problems(arguments.seed):
+        ours, theirs = problem.run(svmlib)[0], problem.run(svm, tol=TIGHT)[0]
+        if problem.regression:
+            largest_difference = max(largest_difference, np.abs(ours - theirs).max())
+        else:
+            agreed, predicted = agreed + np.sum(ours == theirs), predicted + len(ours)
+        rows[str(problem)] = speed_ups(problem)
+        if arguments.all:
+            print_row(str(problem), rows[str(problem)])
+
+    columns = list(zip(*rows.values(), strict=True))
+    print_row(f"Geometric mean of {len(rows)} problems", map(statistics.geometric_mean, columns))
+    print_row("Median", map(statistics.median, columns))
+    for name in dict.fromkeys(list(rows)[np.argmin(column)] for column in columns):
+        print_row(f"Lowest: {name}", rows[name])
     print(
-        f"\nSeed {seed}: geometric mean {statistics.geometric_mean(ratios):.2f}× (goal 1.5×), "
-        f"lowest {min(ratios):.2f}× (goal 0.5×)."
+        f"\nSeed {arguments.seed}. Goals for fit and predict: a mean of 2×, and none under 0.5×. "
+        f"{agreed:,} of {predicted:,} predicted classes agree, and every regression is within "
+        f"{largest_difference:.0e}."
     )
+
+
+def print_row(name: str, ratios: Iterable[float]) -> None:
+    print(f"| {name} |", *(f"{ratio:.2f}× |" for ratio in ratios), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,19 @@
 """Turn what people type into clean arrays, or say what is wrong with it."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlib.arrays import Indices, Labels, Points, Vector
+from svmlib.arrays import Indices, Kernel, KernelOfTables, Labels, Matrix, Points, Vector
 from svmlib.errors import DataError
 
-MOST_POINTS = 50_000
-MOST_CLASSES = 200
+MAX_POINTS = 50_000
+MAX_CLASSES = 200
 
 
 def as_numbers(values: ArrayLike, name: str) -> Vector:
@@ -98,9 +101,9 @@ def as_classes(labels: ArrayLike, count: int) -> tuple[Labels, Indices]:
         raise DataError(
             f"An SVM needs points of two or more classes, but all are of one class: {classes[0]}."
         )
-    if len(classes) > MOST_CLASSES:
+    if len(classes) > MAX_CLASSES:
         raise DataError(
-            f"There are {len(classes):,} classes, and svmlib takes at most {MOST_CLASSES}. "
+            f"There are {len(classes):,} classes, and svmlib takes at most {MAX_CLASSES}. "
             "Use regression to predict a quantity, or scikit-learn's LinearSVC for so many classes."
         )
     return classes, places
@@ -116,11 +119,19 @@ def as_weights(weights: ArrayLike | None, count: int) -> Vector:
     return vector
 
 
+def as_limits(C: float, weights: ArrayLike | None, count: int) -> Vector:
+    """The most that each point's α may be: C times its weight, where ∞ times 0 is 0."""
+    if weights is None:
+        return np.full(count, float(C))
+    vector = as_weights(weights, count)
+    return vector * np.where(vector > 0, C, 0.0)
+
+
 def check_size(count: int) -> None:
     """Refuse a training set that would keep an exact kernel solver busy for too long."""
-    if count > MOST_POINTS:
+    if count > MAX_POINTS:
         raise DataError(
-            f"There are {count:,} points, and svmlib fits at most {MOST_POINTS:,}. "
+            f"There are {count:,} points, and svmlib fits at most {MAX_POINTS:,}. "
             "Use scikit-learn's LinearSVC or LinearSVR, whose time grows far more slowly."
         )
 
@@ -133,3 +144,48 @@ def check_positive(value: float, name: str, *, zero: bool = False, infinite: boo
         raise DataError(f"{name} must be a number {wanted}, but it is {shown}.")
     if value == math.inf and not infinite:
         raise DataError(f"{name} must be finite.")
+
+
+@dataclass(frozen=True)
+class Pointwise(KernelOfTables):
+    """A function of two single points, made into a kernel by calling it on every pair."""
+
+    function: Callable[[Vector, Vector], float]
+
+    def __call__(self, points: Points, others: Points) -> Matrix:
+        values = [[self.function(x, z) for z in others] for x in points]
+        return np.array(values, float).reshape(len(points), len(others))
+
+
+def as_kernel(function: Callable[..., Any], points: Points) -> Kernel:
+    """`function` as a kernel, whether it was written for two tables or for two single points."""
+    if isinstance(function, KernelOfTables):
+        return function
+    if isinstance(function, type) or not callable(function):
+        raise DataError(
+            "The kernel must be Linear(), Polynomial(degree=3), RBF(gamma=1.0) or a function "
+            f"of two points, but it is {function!r}."
+        )
+    kernel = function if _takes_tables(function, points) else Pointwise(function)
+    sample = points[:: len(points) // 3 + 1]
+    try:
+        values = kernel(sample, sample)
+    except Exception as error:
+        raise DataError(
+            "A kernel must take two points and return a number, or take two tables of points and "
+            f"return a matrix. This one did neither ({type(error).__name__}: {error})."
+        ) from error
+    if not np.allclose(values, np.transpose(values), equal_nan=True):
+        raise DataError("A kernel must give the same value for two points in either order.")
+    return kernel
+
+
+def _takes_tables(function: Callable[..., Any], points: Points) -> bool:
+    # Three different sizes, so that only a function of tables can return the right shape.
+    features = points.shape[1]
+    rows, columns = [size for size in (2, 3, 5) if size != features][:2]
+    tables = np.resize(points, (rows, features)), np.resize(points, (columns, features))
+    try:
+        return np.shape(function(*tables)) == (rows, columns)
+    except Exception:
+        return False

@@ -11,10 +11,9 @@ from numpy.typing import ArrayLike
 
 from svmlib import inputs
 from svmlib.arrays import Indices, Kernel, Labels, Points, Vector
-from svmlib.errors import DataError
-from svmlib.gram import KernelAgainst
-from svmlib.kernels import Linear, as_kernel
-from svmlib.solver import solve
+from svmlib.fast.gram import KernelAgainst
+from svmlib.kernels import Linear
+from svmlib.problems import solve_classification, solve_regression
 
 LINEAR = Linear()
 
@@ -121,10 +120,9 @@ def fit(
     points = inputs.as_points(points)
     labels = inputs.as_signs(labels, len(points))
     inputs.check_positive(C, "C", infinite=True)
-    kernel = as_kernel(kernel, points)
-    weights = inputs.as_weights(weights, len(points))
-    low, high = box(labels, C, weights)
-    coefficients, b = solve(kernel, points, labels, low, high, guess=_guess(start, C))
+    kernel = inputs.as_kernel(kernel, points)
+    limits = inputs.as_limits(C, weights, len(points))
+    coefficients, b = solve_classification(kernel, points, labels, limits, _guess(start, points, C))
     return Model(points, coefficients, b, kernel, C, labels)
 
 
@@ -146,9 +144,11 @@ def fit_regression(
     targets = inputs.as_vector(targets, len(points), "targets")
     inputs.check_positive(C, "C")
     inputs.check_positive(epsilon, "epsilon", zero=True)
-    kernel = as_kernel(kernel, points)
-    high = C * inputs.as_weights(weights, len(points))
-    coefficients, b = solve(kernel, points, targets, -high, high, epsilon, guess=_guess(start, C))
+    kernel = inputs.as_kernel(kernel, points)
+    limits = inputs.as_limits(C, weights, len(points))
+    coefficients, b = solve_regression(
+        kernel, points, targets, epsilon, limits, _guess(start, points, C)
+    )
     return Regression(points, coefficients, b, kernel, C, targets, epsilon)
 
 
@@ -158,19 +158,9 @@ def slack(model: Model, points: ArrayLike, labels: ArrayLike) -> Vector:
     return np.maximum(0.0, 1.0 - inputs.as_signs(labels, len(scores)) * scores)
 
 
-def box(labels: Labels, C: float, weights: Vector) -> tuple[Vector, Vector]:
-    """The least and the most that each coefficient α·y may be, given 0 ≤ α ≤ C·weight."""
-    counted = labels[weights > 0]
-    if not ((counted > 0).any() and (counted < 0).any()):
-        ignored = "" if weights.all() else " Points with a weight of 0 do not count."
-        raise DataError(f"An SVM needs points of both classes, but these are all of one.{ignored}")
-    limits = labels * weights * np.where(weights > 0, C, 0.0)
-    return np.minimum(limits, 0), np.maximum(limits, 0)
-
-
-def _guess(start: Machine | None, C: float) -> Vector | None:
+def _guess(start: Machine | None, points: Points, C: float) -> Vector | None:
     """An earlier model's coefficients, rescaled so that those at its C are at the new one."""
-    if start is None:
+    if start is None or len(start.points) != len(points):
         return None
     largest = np.abs(start.coefficients).max()
     if math.isfinite(C) and largest >= min(C, start.C):

@@ -1,87 +1,177 @@
-"""The one solver, for the problem stated in dual.py.
+"""The dual problem of lesson 3, solved exactly. Every model in svmlib comes from `solve`.
 
-It improves the coefficients with the steps in steps.py, and returns only when the KKT conditions
-hold. So the choice of steps affects the speed, not the answer.
+The unknowns are the signed weights, signedᵢ = αᵢyᵢ. Written with those, the problem is
+
+    maximise    D = Σᵢ yᵢ signedᵢ − ½ Σᵢ Σⱼ signedᵢ signedⱼ (xᵢ·xⱼ)
+    subject to  lowᵢ ≤ signedᵢ ≤ highᵢ    the box: 0 to C if yᵢ is +1, and −C to 0 if it is −1
+                Σᵢ signedᵢ = 0            the balance
+
+SMO finds out which points are free, a Newton step puts their weights exactly right, and the KKT
+conditions say when to stop. All that is needed of the points is their table of dot products.
+Later lessons bring other tables, and other numbers for y, but no other solver.
 """
 
-import math
+from typing import Any
 
 import numpy as np
 
-from svmlib.arrays import Kernel, Points, Vector
-from svmlib.dual import Dual
-from svmlib.errors import DataError, NotConverged, NotSeparable
-from svmlib.gram import Gram
-from svmlib.inputs import check_size
-from svmlib.kernels import Linear
-from svmlib.schedule import adopt, improvements
+from svmlib.arrays import Indices, Mask, Matrix, Table, Vector, typical_size
+from svmlib.errors import NotConverged, NotSeparable
 
-TOLERANCE = 1e-9  # how far the KKT conditions may be from holding, with targets scaled to ±1
-IMBALANCE = 1e-9  # how far Σc may be from 0, as a share of Σ|c|
-HAIR = 1e-10  # a coefficient this near a wall, as a share of the largest, is there but for rounding
-MOST_ROUNDING = 1e-2  # scores that rounding blurs by more than this are of no use
+TOLERANCE = 1e-9  # how far apart two proposals for b may be, and still agree
+PRECISION = 2.0**-52  # the relative rounding error of a float
+MAX_ROUNDING_ERROR = 0.01  # a score that is less certain than this is of no use
+RIDGE = 1e-12  # a slight extra curvature, so that even a flat direction has a top
+MAX_NEWTON_POINTS = 3000  # more would take too much memory
 
 
-def solve(
-    kernel: Kernel,
-    points: Points,
-    targets: Vector,
-    low: Vector,
-    high: Vector,
-    epsilon: float = 0.0,
-    *,
-    guess: Vector | None = None,
-    tolerance: float = TOLERANCE,
-) -> tuple[Vector, float]:
-    """The best coefficients, and b. Where a range of b is equally good, the middle of it."""
-    check_size(len(points))
-    # Since Σc = 0, moving the targets, or the points under a linear kernel, changes only b.
-    # Centring them keeps the numbers small, and with them the rounding errors.
-    top, bottom = float(targets.max()), float(targets.min())
-    middle, scale = (top + bottom) / 2, (top - bottom) / 2 or 1.0
-    centre = points.sum(axis=0) / len(points) if isinstance(kernel, Linear) else None
-    with np.errstate(all="ignore"):
-        gram = Gram(kernel, points if centre is None else points - centre)
-        targets = targets - middle
-        dual = Dual(gram, targets, low, high, epsilon, np.zeros(len(low)), targets.copy())
-        adopt(dual, guess)
-        b = middle + _optimise(dual, tolerance * scale, MOST_ROUNDING * scale)
-    return dual.c, b if centre is None else b - float(dual.c @ gram.points @ centre)
+class Dual:
+    """A dual problem, and the signed weights found so far. They start at 0.
+
+    Read past axis=0 and .T in this file: they let fast/batch.py set many problems side by side.
+    """
+
+    def __init__(
+        self, dots: Table, y: Vector, low: Vector, high: Vector, tolerance: float = TOLERANCE
+    ) -> None:
+        self.dots, self.y, self.low, self.high, self.tolerance = dots, y, low, high, tolerance
+        self.squares = np.abs(dots.diagonal())  # xᵢ·xᵢ
+        self.lengths = np.sqrt(self.squares + typical_size(self.squares))  # about ‖xᵢ‖, never 0
+        self.ridge = RIDGE * self.lengths**2
+        self.signed = np.zeros_like(y)
+        # Point i proposes the b that would put it on its edge: yᵢ − w·xᵢ, which is −Eᵢ.
+        self.proposals = np.copy(y)
+
+    def set_weights(self, signed: Vector) -> None:
+        """Take these weights, and work out the proposals afresh."""
+        self.signed, self.proposals = signed, self.y - self.dots @ signed
+
+    def move(self, chosen: Indices, values: Vector) -> None:
+        """Give the chosen points these weights, and bring the proposals up to date."""
+        change = np.zeros_like(self.y)
+        change[chosen] = values - self.signed[chosen]
+        self.signed[chosen] = values
+        self.proposals -= self.dots @ change
+
+    def start_from(self, guess: Vector | None) -> None:
+        """Take the guess, clipped to the box, if it is balanced and has D > 0. Else start at 0."""
+        if guess is not None:
+            self.set_weights(guess.clip(self.low, self.high))
+            dual_value = self.signed @ (self.y + self.proposals) / 2
+            if self.is_balanced() and dual_value > 0:
+                return
+        self.signed, self.proposals = np.zeros_like(self.y), self.y.copy()
+
+    def is_free(self) -> Mask:
+        """Whether each point has 0 < α < C."""
+        return (self.low < self.signed) & (self.signed < self.high)
+
+    def is_balanced(self) -> Mask:
+        """Whether the two classes carry the same total weight, but for rounding."""
+        return abs(self.signed.sum(axis=0)) <= 1e-10 * np.abs(self.signed).sum(axis=0)
+
+    def rounding_errors(self) -> Vector:
+        """How far off each w·xᵢ may be: it is a sum whose terms can be huge, yet cancel."""
+        return PRECISION * (np.abs(self.signed) * self.lengths).sum(axis=0) * self.lengths
+
+    def floors_and_ceilings(self) -> tuple[Vector, Vector]:
+        """The KKT conditions, as the least and the greatest b that each point allows.
+
+        A proposal is a floor if the signed weight has room to rise, and a ceiling if it has room
+        to fall. A free point's is both, so that point must lie exactly on its edge.
+        """
+        floors = np.where(self.signed < self.high, self.proposals, -np.inf)
+        ceilings = np.where(self.signed > self.low, self.proposals, np.inf)
+        return floors, ceilings
+
+    def b(self) -> Vector:
+        """The midpoint of the highest floor and the lowest ceiling, or NaN if no b fits between."""
+        floors, ceilings = self.floors_and_ceilings()
+        allowance = self.tolerance / 2 + self.rounding_errors() + PRECISION * np.abs(self.y)
+        floor, ceiling = (floors - allowance).max(axis=0), (ceilings + allowance).min(axis=0)
+        return np.where(floor <= ceiling, (floor + ceiling) / 2, np.nan)
+
+    def highest(self, values: Vector) -> Any:
+        """The index of the point with the highest value."""
+        return values.argmax()
 
 
-def _optimise(dual: Dual, tolerance: float, most_rounding: float) -> float:
-    """Improve `dual` until some b suits every point, and return that b."""
-    if not np.isfinite(dual.lengths).all():
-        raise DataError("The kernel's values are not all finite numbers. Scale the features down.")
-    for _ in improvements(dual, tolerance):
-        blur = dual.blur()
-        if not blur[dual.c != 0].max(initial=0) <= most_rounding:
-            if np.isinf(dual.high).any():  # without a limit, the coefficients grow for ever
-                raise NotSeparable(
-                    "No street of any measurable width fits between the two classes, so there is "
-                    "no hard margin. Use a finite C, which lets points cross into the street."
-                )
+def smo_step(dual: Dual) -> None:
+    """Add t to signedᵢ and take t from signedⱼ, which keeps the balance and raises D."""
+    floors, ceilings = dual.floors_and_ceilings()
+    i = dual.highest(floors)
+    dots_i = dual.dots[i]
+    # With a partner j, D gains slope·t − ½ηt², or slope²/2η at the top. Take the best partner.
+    slopes = np.maximum(floors[i] - ceilings, 0.0)  # Eⱼ − Eᵢ, where j's ceiling is below i's floor
+    etas = np.maximum(dual.squares[i] - 2 * dots_i + dual.squares, dual.ridge)  # ‖xᵢ − xⱼ‖²
+    j = dual.highest(slopes * slopes / etas)
+
+    room = np.minimum(dual.high[i] - dual.signed[i], dual.signed[j] - dual.low[j])
+    t = np.minimum(slopes[j] / etas[j], room)  # the top, clipped to the box
+    dual.signed[i] += t
+    dual.signed[j] -= t
+    dual.proposals -= t * (dots_i - dual.dots[j])
+
+
+def newton_change(dots: Matrix, proposals: Vector) -> Vector:
+    """The change to these points' weights that keeps the balance and makes them propose one b.
+
+    Each point j gains tⱼ, and point 0 loses it. SMO's equation ηt = slope becomes one equation
+    for each j, with a table of (xⱼ − x₀)·(xₖ − x₀) in place of the single number η.
+    """
+    etas = dots[1:, 1:] - dots[1:, :1] - dots[:1, 1:] + dots[0, 0]
+    slopes = proposals[1:] - proposals[0]
+    t = np.linalg.solve(etas.T, slopes[None].T).T[0]  # the t for which etas @ t = slopes
+    t *= np.sign((t * slopes).sum(axis=0))  # uphill, even if `dots` are not true dot products
+    return np.concatenate([-t.sum(axis=0, keepdims=True), t])
+
+
+def move_in_box(signed: Vector, change: Vector, low: Vector, high: Vector) -> tuple[Vector, Vector]:
+    """signed + share·change, and the share: 1, or less if a weight would leave the box."""
+    bounds = np.where(change > 0, high, low)
+    shares = np.where(change == 0, np.inf, (bounds - signed) / change)
+    share = shares.min(axis=0, initial=1.0)
+    return np.where(shares == share, bounds, signed + share * change), share
+
+
+def newton_step(dual: Dual) -> bool:
+    """Move all the free weights toward their best values. Returns whether the box cut it short."""
+    free = dual.is_free().nonzero()[0][:MAX_NEWTON_POINTS]
+    if len(free) == 0:
+        return False
+    free = free[dual.squares[free].argsort()]  # the shortest x₀ loses the fewest digits
+    dots = dual.dots[free[:, None], free] + np.diag(dual.ridge[free])
+    change = newton_change(dots, dual.proposals[free])
+    change[0] -= dual.signed.sum()  # this sum is 0, unless rounding has upset the balance
+    signed, share = move_in_box(dual.signed[free], change, dual.low[free], dual.high[free])
+    dual.move(free, signed)
+    return bool(share < 1)
+
+
+def verified_b(dual: Dual) -> Vector:
+    """Make each α exactly 0 or C if it nearly is, then test afresh: b, or NaN if the test fails."""
+    signed, low, high = dual.signed, dual.low, dual.high
+    nearest = np.where(signed - low < high - signed, low, high)
+    # Near enough is tiny beside the weights, and too little to change any score.
+    near = np.minimum(1e-9 * np.abs(signed).max(axis=0), dual.tolerance / dual.squares.max()) / 100
+    dual.set_weights(np.where(np.abs(signed - nearest) <= near, nearest, signed))
+    return np.where(dual.is_balanced(), dual.b(), np.nan)
+
+
+@np.errstate(all="ignore")  # an infinite C, or a change of 0, is no cause for a warning
+def solve(dual: Dual, guess: Vector | None = None) -> tuple[Vector, float]:
+    """The best signed weights, and b. A guess can save time, but must pass the same test."""
+    dual.start_from(guess)
+    for _ in range(1000 + 2 * len(dual.y)):  # far more rounds than a solvable problem takes
+        if not dual.rounding_errors()[dual.signed != 0].max(initial=0) <= MAX_ROUNDING_ERROR:
+            if np.isinf(dual.high).any():  # a hard margin's weights are growing without end
+                raise NotSeparable
             break
-        promising = not math.isnan(dual.suitable_b(tolerance / 2 + blur))
-        if promising and not math.isnan(b := float(final_b(dual, tolerance))):
-            return b
+        if np.isfinite(dual.b()) and np.isfinite(b := verified_b(dual)):
+            return dual.signed, float(b)  # the KKT conditions hold, so these weights are the best
 
-    raise NotConverged(
-        "The numbers grew too large for the solver to find the best model. "
-        "Scale the features, or lower C or the degree."
-    )
-
-
-def final_b(dual: Dual, tolerance: float) -> Vector:
-    """Clear away rounding errors, then test the conditions afresh: b, or NaN if they fail."""
-    # The free coefficients share out the error in Σc. Then any a hair from a wall is put at it.
-    free, (below, above) = dual.is_free(dual.c), dual.walls(slice(None), dual.c)
-    excess = dual.c.sum(axis=-1, keepdims=True) / np.maximum(free.sum(axis=-1, keepdims=True), 1)
-    c = np.minimum(np.maximum(dual.c - free * excess, below), above)
-    largest, longest = np.abs(c).max(axis=-1, keepdims=True), dual.lengths.max()
-    hair = np.minimum(HAIR * largest, tolerance / 100 / longest**2)  # too little to move a score
-    nearest = np.where(c - below < above - c, below, above)
-    dual.c = c = np.where(np.abs(c - nearest) <= hair, nearest, c)
-    dual.residuals = dual.targets - dual.times(c)
-    balanced = np.abs(c.sum(axis=-1)) <= IMBALANCE * np.abs(c).sum(axis=-1)
-    return np.where(balanced, dual.suitable_b(tolerance / 2 + dual.blur()), np.nan)
+        for _ in range(6 + np.count_nonzero(dual.is_free()) // 2):
+            smo_step(dual)
+        while newton_step(dual):  # each step that is cut short leaves one point fewer free
+            pass
+    raise NotConverged

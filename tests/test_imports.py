@@ -87,14 +87,18 @@ def test_a_first_cell_installs_all_that_a_notebook_can_import():
 
 
 def test_the_maths_needs_only_numpy():
-    packages = {name.split(".")[0] for _, name in imports_by("maths")}
+    found = [(module, name.split(".")[0]) for module, name in imports_by("maths")]
+    packages = {name for module, name in found if not (name == "scipy" and ".fast." in module)}
     assert packages - sys.stdlib_module_names == {"numpy", "svmlib"}
 
 
 @pytest.mark.parametrize(
     ("code", "allowed"),
     [
-        ("import svmlib; svmlib.fit, svmlib.one_vs_one, svmlib.datasets", {"numpy"}),
+        (
+            "from svmlib import datasets, fit, RBF; fit(*datasets.moons(), 1, RBF(100))",
+            {"numpy"},
+        ),
         ("from svmlib.course.cli import build_parser; build_parser().format_help()", set()),
     ],
 )

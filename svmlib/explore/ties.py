@@ -7,7 +7,7 @@ import numpy as np
 
 from svmlib import Model, Regression
 from svmlib.explore.scores import ROUNDING
-from svmlib.models import box
+from svmlib.problems import box
 
 Fitted = TypeVar("Fitted", Model, Regression)
 
@@ -24,7 +24,7 @@ def with_least_norm(model: Fitted) -> Fitted:
     """
     if isinstance(model, Model):
         targets, epsilon = model.labels, 0.0
-        low, high = box(model.labels, model.C, np.ones(len(targets)))
+        low, high = box(model.labels, np.full(len(targets), model.C))
     else:
         targets, epsilon = model.targets, model.epsilon
         high = np.full(len(targets), model.C)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from svmlib import datasets, explore, fit, fit_regression, models, plots
+from svmlib import datasets, explore, fit, fit_regression, plots, problems
 from svmlib.explore.climb import climb
 from svmlib.explore.readout import number
 from svmlib.explore.scores import count_mistakes
@@ -15,14 +15,14 @@ ERROR = 1e-12
 
 def readouts(name, error):
     """The readout at every setting, when each fitted b is off by `error`."""
-    solve = models.solve
+    solve = problems.solve
 
     def inexact(*args, **kwargs):
         coefficients, b = solve(*args, **kwargs)
         return coefficients, b + error
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(models, "solve", inexact)
+        patch.setattr(problems, "solve", inexact)
         explorer = getattr(explore, name)()
         for values in settings(explorer):
             explorer.canvas.clear()

@@ -1,5 +1,6 @@
 """The lesson's answer keys and quoted figures, recomputed, and the SMO loop behind its explorer."""
 
+import inspect
 import re
 
 import numpy as np
@@ -8,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.svm import SVC
 
-from svmlib import RBF, datasets, explore, fit
+from svmlib import RBF, datasets, explore, fit, solver
 from svmlib.explore.climb import climb
 from tests.lessons.lesson import assert_keys, run
 
@@ -120,3 +121,11 @@ def test_in_practice(lesson):
     first, _, theirs, ours = map(numbers, lesson.printed("in-practice-code").splitlines())
     assert first == [-1, 1, 0] and theirs == pytest.approx(ours, abs=2e-3)
     lesson.says("in-practice-seen", f"Only {ours[1] + ours[2]:g} of the {sum(ours[:3]):g}")
+
+
+def test_the_reading_shows_the_solvers_own_source_and_steps(lesson):
+    shown = lesson.cells["read-smo-code"].outputs[0].data["text/markdown"]
+    assert inspect.getsource(solver.smo_step) in shown
+    first, second, newton = map(numbers, lesson.printed("read-watch-code").splitlines())
+    assert (np.count_nonzero(first), np.flatnonzero(second).tolist()) == (2, [1, 2, 3])
+    assert newton == [0, 2, 2, 4, 0, 0, -3]

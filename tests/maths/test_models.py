@@ -11,6 +11,7 @@ import svmlib
 from svmlib import RBF, datasets, fit, fit_regression
 
 POINTS, LABELS = datasets.six_points()
+pytestmark = pytest.mark.usefixtures("with_and_without_fast")
 
 
 def hard(points, labels, kernel=None):

@@ -1,4 +1,4 @@
-"""The solver reaches the optimum, whichever of its steps it takes on the way."""
+"""The solver reaches the optimum, both alone and from the guesses of svmlib.fast."""
 
 import itertools
 import math
@@ -9,17 +9,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 from scipy.optimize import linprog
-from sklearn.datasets import load_breast_cancer, make_classification
+from sklearn.datasets import load_breast_cancer
 
-from svmlib import RBF, Linear, Polynomial, datasets, fit, fit_regression, gram, schedule
-from svmlib.dual import Dual
+from svmlib import RBF, Linear, Polynomial, datasets, fit, fit_regression, solver
 from svmlib.errors import NotConverged, NotSeparable
-from svmlib.head_start import head_start
 from tests.maths.optimality import assert_optimal
 
 KERNELS = [Linear(), *map(RBF, 10.0 ** np.arange(-2, 4)), *(Polynomial(d, 0.5) for d in (1, 3, 8))]
 SLIDER = 10.0 ** np.arange(-3, 5)
 grid_points = st.lists(st.tuples(st.integers(-3, 3), st.integers(-3, 3)), min_size=2, max_size=25)
+
+pytestmark = pytest.mark.usefixtures("with_and_without_fast")
 
 
 def alternating(points):
@@ -124,45 +124,13 @@ def test_a_start_from_an_unrelated_model_changes_nothing():
 
 def test_a_start_at_the_optimum_needs_no_smo(monkeypatch):
     model = fit(*datasets.moons(), 3, RBF(2))
-    monkeypatch.setattr(schedule, "smo", None)
+    monkeypatch.setattr(solver, "smo_step", None)
     assert_optimal(fit(*datasets.moons(), 3, RBF(2), start=model))
 
 
 def test_the_same_input_gives_the_same_bits():
     first, second = (fit(*datasets.moons(), 100, RBF(1)) for _ in range(2))
     assert first.alphas.tolist() == second.alphas.tolist()
-
-
-@pytest.mark.parametrize("kept_rows", [30, 900])
-@pytest.mark.parametrize(
-    ("features", "kernel"),
-    [(2, RBF(1)), (2, Polynomial(3)), (8, Linear()), (40, Linear()), (40, RBF(0.05))],
-)
-def test_larger_problems_whether_or_not_their_rows_fit_in_memory(
-    monkeypatch, kept_rows, features, kernel
-):
-    monkeypatch.setattr(gram, "KEPT_VALUES", 900 * kept_rows)
-    points, labels = make_classification(900, features, n_redundant=0, flip_y=0.1, random_state=0)
-    weights = 1 + np.arange(900) % 2
-    assert_optimal(fit(points, 2 * labels - 1, 5, kernel, weights=weights), weights=weights)
-    assert_optimal(fit_regression(points, labels + np.sin(points[:, 0]), 5, 0.1, kernel))
-
-
-def test_a_problem_too_large_to_take_at_once_is_solved_in_parts(monkeypatch):
-    monkeypatch.setattr(schedule, "MOST_TO_LEAP", 100)
-    monkeypatch.setattr(schedule, "PART", 40)
-    points, labels = make_classification(150, 20, random_state=0)
-    assert_optimal(fit(points, 2 * labels - 1, 10, RBF(0.2)))
-
-
-@pytest.mark.parametrize("kernel", [Linear(), Polynomial(2), RBF(0.5)])
-def test_the_head_start_is_allowed_and_close(kernel):
-    points, labels = datasets.moons(1000)
-    low, high = np.minimum(labels, 0.0), np.maximum(labels, 0.0)
-    targets = labels.astype(float)
-    guess = head_start(Dual(gram.Gram(kernel, points), targets, low, high, 0, 0 * low, targets))
-    assert guess.sum() == approx(0, abs=1e-9)
-    assert np.mean(np.abs(guess - fit(points, labels, 1, kernel).coefficients)) < 0.02
 
 
 def test_an_invalid_kernel_still_ends_at_a_point_that_meets_the_conditions():
@@ -175,6 +143,81 @@ def test_a_problem_beyond_the_precision_of_floats_is_refused():
 
 
 def test_a_solver_that_makes_no_progress_says_so(monkeypatch):
-    monkeypatch.setattr(schedule, "smo", lambda *_: 1)
+    monkeypatch.setattr(solver, "smo_step", lambda dual: None)
     with pytest.raises(NotConverged):
         fit(*datasets.six_points(), kernel=RBF(1))
+
+
+def sine(n=200):
+    points = np.linspace(0, 6, n)[:, None]
+    return points, np.sin(points[:, 0])
+
+
+@pytest.mark.parametrize("kernel", [Linear(), RBF(0.3)], ids=repr)
+@pytest.mark.parametrize("wild", [9999999999, -1e15, 1e300])
+@pytest.mark.parametrize("rows", [[0], [100], range(0, 200, 7)], ids=len)
+@pytest.mark.parametrize("epsilon", [0, 0.01])
+def test_a_wild_target_pulls_no_harder_than_any_other_outlier(kernel, wild, rows, epsilon):
+    points, targets = sine()
+    predictions = []
+    for value in wild, math.copysign(100, wild):
+        targets[rows] = value
+        predictions.append(fit_regression(points, targets, 1, epsilon, kernel).predict(points))
+    assert predictions[0] == approx(predictions[1], abs=1e-6)
+
+
+def test_one_wild_target_among_zeros():
+    points, targets = sine()[0], np.zeros(200)
+    targets[50] = 1e12
+    assert_optimal(fit_regression(points, targets, 1, 0.01, RBF(1)), 1e-7)
+
+
+@pytest.mark.parametrize("n", [30, 500])
+@pytest.mark.parametrize("row", [0, 17])
+@pytest.mark.parametrize("wild", [1e6, 9999999999])
+def test_a_wild_feature_costs_the_other_points_no_digits(n, row, wild):
+    points, labels = datasets.moons(n)
+    others = np.arange(n) != row
+    points[row] = 100
+    expected = fit(points, labels, 10, RBF(1)).score(points)
+    points[row] = wild
+    assert fit(points, labels, 10, RBF(1)).score(points) == approx(expected, abs=1e-7)
+
+    line = fit(points[others], labels[others])
+    points[row] = wild * labels[row] * line.w  # far on its own side, so it changes nothing
+    model = fit(points, labels)
+    assert [*model.w, model.b] == approx([*line.w, line.b], abs=1e-7)
+
+
+def test_two_groups_far_apart_are_each_seen_sharply():
+    points, labels = datasets.moons(120)
+    points, far = np.round(points * 1024) / 1024, np.arange(120)[:, None] % 2
+    near, apart = (fit(points + gap * far, labels, 10, RBF(1)) for gap in (128, 2.0**33))
+    assert apart.score(apart.points) == approx(near.score(near.points), abs=1e-7)
+
+
+@pytest.mark.parametrize("kernel", [Linear(), RBF(1)], ids=repr)
+@pytest.mark.parametrize("weight", [1e-15, 1e15])
+def test_a_wild_weight(kernel, weight):
+    points, labels = datasets.moons(120)
+    weights = np.ones(120)
+    weights[np.argmax(fit(points, labels, 1, kernel).alphas)] = weight
+    assert_optimal(fit(points, labels, 1, kernel, weights=weights), weights=weights)
+
+
+def test_many_tiny_weights():
+    points, labels = datasets.moons(120)
+    weights = np.where(np.arange(120) % 3, 1, 1e-15)
+    assert_optimal(fit(points, labels, 1, RBF(1), weights=weights), weights=weights)
+
+
+@pytest.mark.parametrize("C", [1e-9, 1e-12])
+def test_a_tiny_c_still_chooses_the_right_support_vectors(C):
+    points, labels = datasets.moons(120)
+    kept = (labels > 0) | (np.arange(120) % 3 == 0)
+    tiny, small = (fit(points[kept], labels[kept], each, RBF(1)) for each in (C, 1e-4))
+    assert tiny.alphas / C == approx(small.alphas / 1e-4, abs=0.01)
+
+
+def test_a_huge_c_gives_the_hard_margin():
+    assert fit(*datasets.students(), 1e300).w == approx(fit(*datasets.students(), math.inf).w)

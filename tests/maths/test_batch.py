@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn.datasets import make_blobs
 
-from svmlib import RBF, SVC, DataError, Linear, NotSeparable, Polynomial, one_vs_one, stack
+from svmlib import RBF, SVC, DataError, Linear, NotSeparable, Polynomial, one_vs_one
+from svmlib.fast import batch
 
 KERNELS = [Linear(), Polynomial(2, 0.1), RBF(0.3)]
 SIZES = [1, 5, 12, 20, 30, 30, 9]
@@ -39,14 +40,14 @@ def test_duplicated_collinear_and_contradictory_points(points, kernel, C):
 
 
 @pytest.mark.parametrize("kernel", KERNELS, ids=repr)
-def test_nearly_every_pair_is_solved_in_the_stack(kernel):
+def test_nearly_every_pair_is_solved_in_the_batch(kernel):
     points, labels = make_blobs(200, 5, centers=10, cluster_std=3, random_state=0)
-    _, b = stack.solve_together(kernel, points, labels, np.ones(200), 1e-9)
-    assert np.isnan(b).sum() < stack.FEWEST_LEFT
+    _, b = batch.solve_side_by_side(kernel, points, labels, np.ones(200), 1e-9)
+    assert np.isnan(b).sum() <= 3
 
 
 def test_an_unfinished_pair_is_not_taken_for_solved(monkeypatch):
-    monkeypatch.setattr(stack, "SMO_STEPS", [1])
+    monkeypatch.setattr(batch, "SMO_STEPS", [1])
     assert_same_as_one_by_one(*make_blobs(SIZES, cluster_std=3, random_state=0), 1, RBF(1))
 
 

@@ -1,0 +1,75 @@
+"""Cholesky factors L·Lᵀ of the table of some of the points, by whichever routine suits them."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from svmlib.arrays import Indices, Kernel, Matrix, Points, Table, Vector, typical_size
+from svmlib.fast.gram import BLOCK_ROWS, SMALL_BLOCK, lower_triangle
+from svmlib.kernels import RBF
+
+Solver = Callable[[Vector], Vector]
+RBF_REACH = 5.8  # points further apart than this / √γ have a kernel value under 3e-15
+
+
+class Cholesky:
+    """Factorises parts of one table.
+
+    It may add a constant to every entry, which cures a singular table and changes only b.
+    """
+
+    def __init__(self, dots: Table, kernel: Kernel, points: Points) -> None:
+        self.dots, self.scale = dots, typical_size(dots.diagonal())
+        # Sorted along one feature, a narrow RBF's table is 0 except in a band round its diagonal.
+        self.positions = np.zeros(len(points))
+        if isinstance(kernel, RBF) and len(points) > 2 * SMALL_BLOCK:
+            self.positions = points[:, points.var(axis=0).argmax()] * kernel.gamma**0.5 / RBF_REACH
+        self.banded = self.positions.std() > 0.7
+
+    def ordered(self, chosen: Indices) -> Indices:
+        """The chosen points, in the order that `factorise` needs."""
+        return chosen[self.positions[chosen].argsort()] if self.banded else chosen
+
+    def solve(self, chosen: Indices, ridge: float, sides: Matrix) -> Matrix:
+        """For each row of `sides`, the x with (table + ridge)·x = that row."""
+        ridges = np.full(len(chosen), ridge)
+        if len(chosen) <= SMALL_BLOCK // (1 if isinstance(self.dots, np.ndarray) else 2):
+            return np.linalg.solve(self._small(chosen, ridges), sides.T).T.astype(float)
+        forward, backward = self.factorise(chosen, ridges)
+        return np.array([backward(forward(side)) for side in sides], float)
+
+    def _small(self, chosen: Indices, ridge: Vector) -> Matrix:
+        matrix = lower_triangle(self.dots, chosen, float, self.scale)
+        matrix.flat[:: len(chosen) + 1] += ridge
+        return matrix
+
+    def factorise(self, chosen: Indices, ridge: Vector) -> tuple[Solver, Solver]:
+        """Functions that multiply by L⁻¹ and by L⁻ᵀ, with `ridge` added to the table's diagonal."""
+        if len(chosen) <= (SMALL_BLOCK if isinstance(self.dots, np.ndarray) else 32):
+            inverse = np.linalg.inv(np.linalg.cholesky(self._small(chosen, ridge)))
+            return inverse.dot, inverse.T.dot
+
+        from scipy.linalg import blas, cho_factor, cholesky_banded
+
+        if self.banded:
+            positions = self.positions[chosen]
+            width = int((positions.searchsorted(positions + 1) - np.arange(len(chosen))).max())
+            padded, band = np.pad(chosen, (0, width), "edge"), np.empty((len(chosen), width))
+            for top in range(0, len(chosen), BLOCK_ROWS):
+                rows = chosen[top : top + BLOCK_ROWS]
+                block = self.dots[rows[:, None], padded[top : top + len(rows) + width]]
+                windows = sliding_window_view(block.ravel(), width)
+                band[top : top + BLOCK_ROWS] = windows[:: block.shape[1] + 1]
+            band[:, 0] += ridge
+            factor = cholesky_banded(band.T, overwrite_ab=True, lower=True, check_finite=False)
+            solve = partial(blas.dtbsv, width - 1, factor, lower=1)
+            return solve, partial(solve, trans=1)
+
+        dtype = np.float32 if ridge.min() > 1e-5 * self.scale else np.float64
+        matrix = lower_triangle(self.dots, chosen, dtype, self.scale)
+        matrix.flat[:: len(chosen) + 1] += ridge
+        factor, _ = cho_factor(matrix.T, overwrite_a=True, check_finite=False)
+        solve = partial(blas.get_blas_funcs("trsv", [factor]), factor)
+        return partial(solve, trans=1), solve
