@@ -145,9 +145,9 @@ class _SupportVectorEstimator(BaseEstimator):
             return share(slice(None))
         # Machines share support vectors, so take them a class at a time and use each one once.
         ends = self.n_support_.cumsum()
-        shares = np.array([share(own) for own in map(slice, ends - self.n_support_, ends)])
+        shares = np.array([share(own).T for own in map(slice, ends - self.n_support_, ends)])
         first, second = np.triu_indices(len(ends), 1)
-        return (shares[first, :, second - 1] + shares[second, :, first]).T
+        return (shares[first, second - 1] + shares[second, first]).T
 
 
 class SVC(ClassifierMixin, _SupportVectorEstimator):

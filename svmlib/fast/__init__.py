@@ -14,7 +14,7 @@ import numpy as np
 from svmlib.arrays import Kernel, Points, Vector
 from svmlib.fast.active_set import active_set_steps
 from svmlib.fast.cholesky import Cholesky
-from svmlib.fast.gradient import MAX_WORKING_SET, balanced, gradient_ascent, violations
+from svmlib.fast.gradient import MAX_ACTIVE_SET, balanced, gradient_ascent, violations
 from svmlib.fast.primal import lift, primal_warm_start
 from svmlib.fast.updated_newton import smo_with_updated_newton
 from svmlib.kernels import Linear
@@ -22,7 +22,7 @@ from svmlib.solver import Dual, smo_step
 
 MIN_POINTS = 70  # with fewer, the solver is quickest alone
 FIRST_STEPS = 12  # of SMO, which show what kind of problem this is
-FEW_WRONG, MANY_WRONG = 20, 130  # points that still break their condition after those
+FEW_WRONG, MANY_WRONG = 20, 50  # points that still break their condition after those
 MAX_CROWDING = 0.85  # above this, the active-set method seldom settles
 
 
@@ -49,7 +49,7 @@ def guess(problem: Dual, kernel: Kernel, points: Points, start: Vector | None) -
                 before, damping = dual.signed.copy(), 0.02 * cholesky.scale
                 if wrong > max(MANY_WRONG, 5 * free.sum()):
                     b, damping = gradient_ascent(dual, b)
-                too_large = np.count_nonzero(dual.is_free()) > MAX_WORKING_SET
+                too_large = np.count_nonzero(dual.is_free()) > MAX_ACTIVE_SET
                 if too_large or active_set_steps(dual, cholesky, b, damping):
                     return dual.signed
                 dual.start_from(before)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from svmlib.fast.cholesky import Cholesky
+from svmlib.fast.cholesky import SINGLE_PRECISION_RIDGE, Cholesky
 from svmlib.fast.gradient import violations
+from svmlib.fast.gram import SMALL_BLOCK
 from svmlib.solver import RIDGE, Dual
 
 MAX_STEPS = 25  # about five are usual
@@ -21,7 +22,7 @@ def active_set_steps(dual: Dual, cholesky: Cholesky, b: float, damping: float) -
     active = (dual.is_free() | (violations(dual, b) > 0)).nonzero()[0]
     if len(active) < 8:  # these few are quickly left to the solver
         return True
-    setbacks, last_wrong = 0, np.inf
+    setbacks, settled, last_wrong = 0, 0, np.inf
     for _ in range(MAX_STEPS):
         if len(active) < 2 or setbacks > MAX_SETBACKS:
             break
@@ -48,7 +49,10 @@ def active_set_steps(dual: Dual, cholesky: Cholesky, b: float, damping: float) -
         share = wrong / len(active)
         setbacks, last_wrong = setbacks + (wrong >= last_wrong), wrong or np.inf
         damping /= 2 if share > 0.3 else 5 if share > 0.02 else 300 if wrong else np.inf
-        damping = max(damping, least_damping)
+        # Repeating a large step in single precision reuses its factor, so try that first.
+        settled += not wrong
+        single = len(active) > SMALL_BLOCK and settled < 5 and not setbacks
+        damping = max(damping, SINGLE_PRECISION_RIDGE * cholesky.scale if single else least_damping)
         worst = joining[np.argsort(-wrong_by[joining])[: len(staying)]]
         active = np.sort(np.concatenate([staying, worst]))
     return False

@@ -11,6 +11,7 @@ from svmlib.fast.gram import BLOCK_ROWS, SMALL_BLOCK, lower_triangle
 from svmlib.kernels import RBF
 
 Solver = Callable[[Vector], Vector]
+SINGLE_PRECISION_RIDGE = 1e-5  # a ridge of this relative size hides a float32's rounding errors
 RBF_REACH = 5.8  # points further apart than this / √γ have a kernel value under 3e-15
 
 
@@ -22,11 +23,14 @@ class Cholesky:
 
     def __init__(self, dots: Table, kernel: Kernel, points: Points) -> None:
         self.dots, self.scale = dots, typical_size(dots.diagonal())
+        self.last: tuple[object, tuple[Solver, Solver]] | None = None  # kept for reuse
         # Sorted along one feature, a narrow RBF's table is 0 except in a band round its diagonal.
         self.positions = np.zeros(len(points))
         if isinstance(kernel, RBF) and len(points) > 2 * SMALL_BLOCK:
             self.positions = points[:, points.var(axis=0).argmax()] * kernel.gamma**0.5 / RBF_REACH
-        self.banded = self.positions.std() > 0.7
+        spread = self.positions.std() if self.positions.any() else 0.0
+        self.banded = spread > 0.7
+        self.band_share = 0.45 / spread if self.banded else 1.0  # of the table's width, roughly
 
     def ordered(self, chosen: Indices) -> Indices:
         """The chosen points, in the order that `factorise` needs."""
@@ -37,7 +41,9 @@ class Cholesky:
         ridges = np.full(len(chosen), ridge)
         if len(chosen) <= SMALL_BLOCK // (1 if isinstance(self.dots, np.ndarray) else 2):
             return np.linalg.solve(self._small(chosen, ridges), sides.T).T.astype(float)
-        forward, backward = self.factorise(chosen, ridges)
+        if self.last is None or self.last[0] != (chosen.tobytes(), ridge):
+            self.last = (chosen.tobytes(), ridge), self.factorise(chosen, ridges)
+        forward, backward = self.last[1]
         return np.array([backward(forward(side)) for side in sides], float)
 
     def _small(self, chosen: Indices, ridge: Vector) -> Matrix:
@@ -55,7 +61,8 @@ class Cholesky:
 
         if self.banded:
             positions = self.positions[chosen]
-            width = int((positions.searchsorted(positions + 1) - np.arange(len(chosen))).max())
+            ends = positions.searchsorted(positions + 1, side="right")
+            width = int((ends - np.arange(len(chosen))).max())
             padded, band = np.pad(chosen, (0, width), "edge"), np.empty((len(chosen), width))
             for top in range(0, len(chosen), BLOCK_ROWS):
                 rows = chosen[top : top + BLOCK_ROWS]
@@ -67,7 +74,7 @@ class Cholesky:
             solve = partial(blas.dtbsv, width - 1, factor, lower=1)
             return solve, partial(solve, trans=1)
 
-        dtype = np.float32 if ridge.min() > 1e-5 * self.scale else np.float64
+        dtype = np.float32 if ridge.min() >= SINGLE_PRECISION_RIDGE * self.scale else np.float64
         matrix = lower_triangle(self.dots, chosen, dtype, self.scale)
         matrix.flat[:: len(chosen) + 1] += ridge
         factor, _ = cho_factor(matrix.T, overwrite_a=True, check_finite=False)

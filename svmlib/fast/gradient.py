@@ -4,11 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from svmlib.arrays import Matrix, Vector
+from svmlib.arrays import Indices, Table, Vector
 from svmlib.fast.gram import SMALL_BLOCK, lower_triangle
 from svmlib.solver import Dual
 
-MAX_WORKING_SET = 4000  # points; their table takes 64 megabytes
+MAX_WORKING_SET = 8000  # points; their table takes 256 megabytes
+MAX_ACTIVE_SET = 4000  # with more free points, climbing to the very top beats factorising
 MARGIN = 0.05  # a point this near to breaking its condition joins the working set too
 
 
@@ -31,9 +32,8 @@ def gradient_ascent(dual: Dual, b: float) -> tuple[float, float]:
 
         old, low, high = dual.signed[working], dual.low[working], dual.high[working]
         slopes, down, up = np.array([dual.proposals[working] - b, low - old, high - old], "f")
-        steps = 20 + len(working) // 25
-        dots = lower_triangle(dual.dots, working, np.float32)
-        change, shift, rate = _climb(dots, slopes, down, up, steps)
+        steps = min(15 + len(working) // 30, 80)
+        change, shift, rate = _climb(dual.dots, working, slopes, down, up, steps)
         if not np.isfinite(change).all():
             break
         new = np.where(change == down, low, np.where(change == up, high, old + change))
@@ -42,10 +42,10 @@ def gradient_ascent(dual: Dual, b: float) -> tuple[float, float]:
 
         was_free, free, wrong_by = free, dual.is_free(), violations(dual, b)
         unsettled = np.count_nonzero(wrong_by[~free] > 0) + np.count_nonzero(free != was_free) / 2
-        if free.sum() > MAX_WORKING_SET:  # too many for any other method, so go on to the end
+        if free.sum() > MAX_ACTIVE_SET:
             if wrong_by.max() < dual.tolerance / 2:
                 break
-        elif unsettled < 0.4 * free.sum() + 30:
+        elif unsettled < 0.6 * free.sum() + 40:
             break
     return b, resolution
 
@@ -66,9 +66,10 @@ def balanced(signed: Vector, low: Vector, high: Vector, total: float = 0.0) -> V
 
 
 def _climb(
-    dots: Matrix, slopes: Vector, low: Vector, high: Vector, steps: int
+    table: Table, chosen: Indices, slopes: Vector, low: Vector, high: Vector, steps: int
 ) -> tuple[Vector, float, float]:
     """A balanced change within the box; the shift that kept it balanced; and the step size."""
+    dots = lower_triangle(table, chosen, np.float32)
     m, times = len(dots), dots.dot
     if m > SMALL_BLOCK:
         from scipy.linalg.blas import ssymv

@@ -35,7 +35,8 @@ class KernelAgainst:
         if self.columns is not None:
             return _exp(self._extended(points) @ self.columns)
         if isinstance(kernel, Polynomial) and kernel.degree > 2:
-            base = Polynomial(1, kernel.gamma, kernel.r)(points, self.others)
+            base = (kernel.gamma * points) @ self.others.T
+            base += kernel.r
             power = base * base
             for _ in range(kernel.degree - 2):  # many times faster than base ** degree
                 power *= base
@@ -178,7 +179,7 @@ def lower_triangle(dots: Table, chosen: Indices, dtype: Any, offset: float = 0.0
     if isinstance(dots, np.ndarray):
         return np.add(dots.take(chosen, 0).take(chosen, 1), offset, dtype=dtype)
     matrix = np.empty((len(chosen), len(chosen)), dtype)
-    height = BLOCK_ROWS if len(chosen) > SMALL_BLOCK else SMALL_BLOCK
+    height = max(BLOCK_ROWS, len(chosen) // 32) if len(chosen) > SMALL_BLOCK else SMALL_BLOCK
     for end in range(height, len(chosen) + height, height):
         rows = slice(end - height, end)
         np.add(dots[chosen[rows, None], chosen[:end]], offset, out=matrix[rows, :end])

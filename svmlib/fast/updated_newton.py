@@ -12,15 +12,17 @@ from svmlib.solver import MAX_NEWTON_POINTS, MAX_ROUNDING_ERROR, Dual, move_in_b
 
 def smo_with_updated_newton(dual: Dual, cholesky: Cholesky) -> None:
     """Share the time about equally between SMO and Newton steps, until the conditions hold."""
-    n = len(dual.y)
+    n, capacity = len(dual.y), MAX_NEWTON_POINTS * (4 if cholesky.banded else 1)
     for turn in range(100 + n // 4):
-        free = dual.is_free().nonzero()[0]
+        free = cholesky.ordered(dual.is_free().nonzero()[0])
+        if len(free) > capacity:  # take a different part each time
+            free = cholesky.ordered(np.roll(free, turn * capacity // 2)[:capacity])
         if len(free) >= 2:
-            _newton_steps(dual, cholesky.ordered(free[:MAX_NEWTON_POINTS]), cholesky)
+            _newton_steps(dual, free, cholesky)
         if np.isfinite(dual.b()) or not dual.rounding_errors().min() <= MAX_ROUNDING_ERROR:
             return
-        steps = 12 + min(n // 100, 6 * turn) + len(free) // 3
-        for _ in range(steps if cholesky.banded else steps + len(free) ** 2 // 900):
+        steps = 8 + min(n // 100, 6 * turn) + len(free) // 6
+        for _ in range(steps + int(len(free) * cholesky.band_share / 30) ** 2):
             smo_step(dual)
 
 
@@ -32,9 +34,9 @@ def _newton_steps(dual: Dual, free: Indices, cholesky: Cholesky) -> None:
     """
     m, signed, low, high = len(free), dual.signed[free], dual.low[free], dual.high[free]
     forward, backward = cholesky.factorise(free, dual.ridge[free])
-    moving, forbidden = np.ones(m), np.empty((m, m))
+    moving, forbidden = np.ones(m), np.empty((min(m - 1, 1000), m))
     pull, direction = forward(dual.proposals[free] - dual.proposals[free[0]]), forward(moving)
-    for held in range(m - 1):
+    for held in range(len(forbidden)):
         earlier = forbidden[:held]
         for _ in range(2 if held else 0):  # Gram–Schmidt; the second pass mends rounding
             direction = direction - earlier.dot(direction).dot(earlier)
@@ -46,6 +48,6 @@ def _newton_steps(dual: Dual, free: Indices, cholesky: Cholesky) -> None:
         if not share < 1:
             break
         stopped = moving * ((signed == low) | (signed == high))
-        first = np.eye(1, m, stopped.argmax())[0]
+        first = 1.0 * (np.arange(m) == stopped.argmax())
         moving, direction, pull = moving - first, forward(first), (1 - share) * pull
     dual.move(free, signed.clip(low, high))

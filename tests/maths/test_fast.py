@@ -6,7 +6,7 @@ from pytest import approx
 from sklearn.datasets import make_classification
 
 from svmlib import RBF, SVC, Linear, Polynomial, datasets, fast, fit, fit_regression, solver
-from svmlib.fast import gradient, gram
+from svmlib.fast import gradient, gram, updated_newton
 from tests.maths.optimality import assert_optimal
 
 
@@ -88,10 +88,13 @@ def test_a_guess_for_a_larger_problem_needs_no_finishing(
 
 def test_more_free_points_than_one_system_can_hold(monkeypatch):
     for module in fast, gradient:
-        monkeypatch.setattr(module, "MAX_WORKING_SET", 100)
+        monkeypatch.setattr(module, "MAX_ACTIVE_SET", 100)
+    monkeypatch.setattr(gradient, "MAX_WORKING_SET", 150)
+    monkeypatch.setattr(updated_newton, "MAX_NEWTON_POINTS", 20)
     monkeypatch.setattr(solver, "MAX_NEWTON_POINTS", 50)
     points, labels = make_classification(300, 20, random_state=0)
     assert_optimal(fit(points, 2 * labels - 1, 10, RBF(0.2)))
+    assert_optimal(fit(*datasets.moons(300), 1, RBF(10)))
 
 
 def test_an_invalid_kernel_on_many_points():
