@@ -84,17 +84,14 @@ def solve_regression(
     """The coefficient of each point, and b.
 
     Each point enters the dual twice. One copy pulls the tube up, with target − ε in place of its
-    label, and the other pulls it down, with target + ε. With ε = 0, one copy does both.
+    label, and the other pulls it down, with target + ε.
     """
     # Make a typical target the size of a label. Dividing by a power of 2 loses no digits.
     middle = float(middle_point(targets[limits > 0, None])[0])
     unit = 2.0 ** np.floor(np.log2(typical_size((targets - middle)[limits > 0])))
     y, epsilon, limits = (targets - middle) / unit, epsilon / unit, limits / unit
-    rows, low, high = np.arange(len(y)), -limits, limits
-    if epsilon:
-        sides = np.repeat([1.0, -1.0], len(y))
-        rows = np.concatenate([rows, rows])
-        y, (low, high) = y[rows] - sides * epsilon, box(sides, limits[rows])
+    rows, sides = np.tile(np.arange(len(y)), 2), np.repeat([1.0, -1.0], len(y))
+    y, (low, high) = y[rows] - sides * epsilon, box(sides, limits[rows])
     guess = None if guess is None else guess[rows] / unit
     signed, b = _solve(kernel, points, rows, y, low, high, guess, tolerance)
     return unit * np.bincount(rows, signed), float(middle + unit * b)

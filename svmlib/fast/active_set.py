@@ -27,7 +27,10 @@ def active_set_steps(dual: Dual, cholesky: Cholesky, b: float, damping: float) -
         if len(active) < 2 or setbacks > MAX_SETBACKS:
             break
         sides = np.array([dual.proposals[active] - b, np.ones(len(active))])
-        change, per_b = cholesky.solve(active, damping, sides)
+        try:
+            change, per_b = cholesky.solve(active, damping, sides)
+        except np.linalg.LinAlgError:  # the table is singular, to this precision
+            break
         change -= per_b * (change.sum() + dual.signed.sum()) / per_b.sum()  # restore the balance
         wanted = dual.signed[active] + change
         allowed = wanted.clip(dual.low[active], dual.high[active])

@@ -77,9 +77,10 @@ def primal_warm_start(dual: Dual, lifted: Matrix) -> Vector | None:
         # The step is exact, rounding aside, unless it took points on or off the corner.
         surprises = np.count_nonzero(abs(signed - expected) > 1e-6 * C) if share == 1 else math.inf
         corner = ((low < signed) & (signed < high)).nonzero()[0]
-        # Sharp enough: a handful of points are on the corner, or sharpening no longer halves them.
-        sharp = len(corner) <= 4 or len(corner) > last_count / 2 or sharpness > MAX_SHARPNESS * C
-        if sharp and not surprises and len(corner):
+        # Sharp enough: the corner holds about one point for each unknown, or has stopped halving.
+        few = len(corner) <= max(4, 1.5 * len(w))
+        sharp = few or len(corner) > last_count / 2 or sharpness > MAX_SHARPNESS * C
+        if sharp and not surprises and (len(corner) or abs(signed.sum()) < C / 2):
             return signed
         sharpened = bool(not sharp and surprises <= len(corner) / 2)
         if sharpened:  # for one step, assume that the same points stay on the corner
