@@ -1,7 +1,7 @@
 """The exercises, read from the data files in `assignments/`. docs/exercises.md has the format."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -69,20 +69,24 @@ def exercises() -> Mapping[str, Exercise]:
     """Every exercise of the course by name, in the order of the assignments."""
     found: dict[str, Exercise] = {}
     for path in sorted((FOLDER / "assignments").glob("*.toml")):
-        tables = _read(path)
-        shared = {key: value for key, value in tables.items() if not isinstance(value, dict)}
-        for name in (name for name in tables if name not in shared):
-            if name in found:
-                raise ValueError(f"{path.name}: {found[name].assignment} already has a {name}.")
-            try:
-                found[name] = _exercise(name, path.stem, shared | tables[name])
-            except KeyError as missing:
-                raise ValueError(f"{path.name}: {name} lacks the key {missing}.") from None
+        for exercise in exercises_of(path.stem):
+            if (first := found.setdefault(exercise.name, exercise)) is not exercise:
+                raise ValueError(f"{path.name}: {first.assignment} already has a {first.name}.")
     return found
 
 
-def exercises_of(assignment: str) -> list[Exercise]:
-    return [exercise for exercise in exercises().values() if exercise.assignment == assignment]
+@cache
+def exercises_of(assignment: str) -> Sequence[Exercise]:
+    path = exercise_file(assignment)
+    tables = _read(path) if path.is_file() else {}
+    shared = {key: value for key, value in tables.items() if not isinstance(value, dict)}
+    found = []
+    for name in (name for name in tables if name not in shared):
+        try:
+            found.append(_exercise(name, assignment, shared | tables[name]))
+        except KeyError as missing:
+            raise ValueError(f"{path.name}: {name} lacks the key {missing}.") from None
+    return found
 
 
 def exercise_file(assignment: str) -> Path:
@@ -92,6 +96,7 @@ def exercise_file(assignment: str) -> Path:
 def reload() -> None:
     """Read the files again when they are next needed."""
     _read.cache_clear()
+    exercises_of.cache_clear()
     exercises.cache_clear()
 
 

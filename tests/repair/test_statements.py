@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from svmlib.course.repair.newer_python import needs_other_version
+from svmlib.course.repair.newer_python import has_newer_syntax, name_from_other_version
 from svmlib.course.repair.statements import parse
 
 
@@ -44,6 +44,12 @@ NEWER = [
     ("copy.replace(a)", 13),
     ("try:\n    pass\nexcept A, B:\n    pass", 14),
 ]
+
+
+def needs_other_version(source, imports=""):
+    if (code := parse(source)).error:
+        return "newer syntax" * has_newer_syntax(source)
+    return "".join(name_from_other_version(s.node, imports + source) for s in code.statements)
 
 
 @pytest.mark.parametrize(("source", "minor"), NEWER)

@@ -11,7 +11,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-from svmlib.course.repair.statements import Code, parse
+from svmlib.course.repair.statements import parse
 
 LAZY_ANNOTATIONS = (3, 14)  # PEP 649
 MAX_FIELDS = 50  # Of one f-string.
@@ -35,16 +35,18 @@ _REWRITES = {
 _FIELD = re.compile(r"""((?<!\w)(?i:r?fr?)["'](?:"{2}|'{2})?\n?.{0,200}?)\{([^{}]{1,500})\}""")
 
 
-def needs_other_version(source: str, imports: str = "") -> str:
-    """What in the code needs another version, or "". `imports` is the notebook's other code."""
-    if (code := parse(source)).error:
-        return "" if parse(_in_older_syntax(source)).error else f"newer syntax ({code.error})"
+def has_newer_syntax(source: str) -> bool:
+    """Whether a later Python could read this cell, which this one cannot."""
+    return not parse(_in_older_syntax(source)).error
+
+
+def name_from_other_version(statement: ast.stmt, imports: str) -> str:
+    """A name in it that needs another version, or "". `imports` is the notebook's code."""
     modules = {"np": "numpy"} | {
-        alias: module
-        for module, alias in re.findall(r"\bimport +(\w+) +as +(\w+)", imports + source)
+        alias: module for module, alias in re.findall(r"\bimport +(\w+) +as +(\w+)", imports)
     }
-    starred = re.findall(r"\bfrom +(\w+) +import +\*", imports + source)
-    for module, name in _names_used(code, starred):
+    starred = re.findall(r"\bfrom +(\w+) +import +\*", imports)
+    for module, name in _names_used(statement, starred):
         if _is_in_other_version(module := modules.get(module, module), name):
             return f"{module}.{name}"
     return ""
@@ -59,11 +61,11 @@ def _version(text: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d{1,4}", text)[:2]))
 
 
-def may_defer_annotations(source: str, saved_on: str) -> bool:
+def may_defer_annotations(statement: ast.stmt, saved_on: str) -> bool:
     """Whether the code has annotations, which only the student's Python may leave unevaluated."""
     if sys.version_info >= LAZY_ANNOTATIONS or () < _version(saved_on) < LAZY_ANNOTATIONS:
         return False
-    nodes = parse(source).walk()
+    nodes = ast.walk(statement)
     return any(
         getattr(node, "annotation", None) or getattr(node, "returns", None) for node in nodes
     )
@@ -87,9 +89,9 @@ def _is_field(text: str) -> bool:
     return any(text[:end].strip() and not parse(f"_ = ({text[:end]}\n)").error for end in ends)
 
 
-def _names_used(code: Code, starred: list[str]) -> Iterator[tuple[str, str]]:
+def _names_used(tree: ast.AST, starred: list[str]) -> Iterator[tuple[str, str]]:
     """Pairs that may be a module and a name in it, or a keyword argument as `name(keyword=)`."""
-    for node in code.walk():
+    for node in ast.walk(tree):
         match node:
             case ast.ImportFrom(module=str(module), names=names):
                 yield from ((module, alias.name) for alias in names)

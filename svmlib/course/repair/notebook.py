@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -142,6 +143,7 @@ def digest_of(texts: Iterable[str]) -> str:
     return hashlib.sha256(squeezed(" ".join(texts)).encode()).hexdigest()[:16]
 
 
+@lru_cache(maxsize=256)  # Most cells are the same in every hand-in.
 def squeezed(text: str) -> str:
     """Text without the differences of spacing that editors make."""
     return " ".join(text.split())

@@ -4,7 +4,6 @@ import ast
 import re
 import threading
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -73,9 +72,6 @@ class Code:
         except BAD_CODE:
             return False
         return not self.error
-
-    def walk(self) -> Iterator[ast.AST]:
-        return (node for statement in self.statements for node in ast.walk(statement.node))
 
 
 @lru_cache(maxsize=256)

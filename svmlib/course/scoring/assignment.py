@@ -17,6 +17,7 @@ from nbgrader.utils import find_all_files
 from traitlets.utils.importstring import import_item
 
 from svmlib.checks import CHECKER_VERSION, exercises
+from svmlib.checks.catalogue import exercises_of
 from svmlib.course import CourseError
 from svmlib.course.course import Course
 from svmlib.course.repair.notebook import cell_from
@@ -72,7 +73,8 @@ def load_assignment(course: Course, assignment: str) -> Assignment:
             if source_cell.is_answer and source_cell.is_marked
         ]
         guides |= {s: texts[s.name] for s in by_hand if not s.is_code and s.name in texts}
-        digest.update(repr((path.stem, *_what_marks_rest_on(source, templates[-1]))).encode())
+        basis = _what_marks_rest_on(folder.name, source, templates[-1])
+        digest.update(repr((path.stem, *basis)).encode())
     if files and any(test.checks for template in templates for test in template.tests):
         finder = course.leak_finder()  # Students' code can read these files.
         files = {
@@ -125,11 +127,13 @@ def _prepare(course: Course, path: Path, notebook: NotebookNode) -> tuple[Notebo
     return graded, notebook
 
 
-def _what_marks_rest_on(source: NotebookNode, template: Template) -> Iterator[object]:
+def _what_marks_rest_on(
+    assignment: str, source: NotebookNode, template: Template
+) -> Iterator[object]:
     """Not prose, comments, messages or hints, so that mending those regrades nobody."""
     for source_cell in template.cells:
         if source_cell.checks and source_cell.runs:
-            yield CHECKER_VERSION, [_tested_by(name) for name in source_cell.checks]
+            yield CHECKER_VERSION, [_tested_by(name, assignment) for name in source_cell.checks]
         if source_cell.is_marked or source_cell.is_answer:
             stub = (
                 _statements(source_cell.released) if source_cell.is_code else source_cell.released
@@ -151,10 +155,11 @@ def _statements(source: str) -> list[str]:
     return [source] if code.error else [statement.text for statement in code.statements]
 
 
-def _tested_by(name: str) -> object:
+def _tested_by(name: str, assignment: str) -> object:
     """What in an exercise's file decides how an answer is judged."""
     try:
-        exercise = exercises().get(name)
+        own = (exercise for exercise in exercises_of(assignment) if exercise.name == name)
+        exercise = next(own, None) or exercises().get(name)  # Reading every file is slow.
     except ValueError as error:
         raise CourseError(f"svmlib/checks/assignments/{error}") from None
     if exercise is None:

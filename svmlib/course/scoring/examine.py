@@ -8,7 +8,11 @@ from dataclasses import dataclass, field, replace
 
 from svmlib.checks import Outcome
 from svmlib.course.flags import Flag, FlagCode
-from svmlib.course.repair.newer_python import may_defer_annotations, needs_other_version
+from svmlib.course.repair.newer_python import (
+    has_newer_syntax,
+    may_defer_annotations,
+    name_from_other_version,
+)
 from svmlib.course.repair.notebook import Cell, digest_of
 from svmlib.course.repair.overlooked import stray_attempt, unrun_definition
 from svmlib.course.repair.rebuild import RebuiltCell, rebuild
@@ -135,29 +139,24 @@ class _Examiner:
         """A flag, if code that the test needs was written for another Python or NumPy."""
         needs, answers = plan.needs[test.name], self.template.answers_for(test)
         pieces = [piece for piece in self.planner.pieces if piece.statement.binds & needs]
+        code = [one for one in self.found.cells if one.is_students and one.cell.kind == "code"]
+        imports = "".join(f"{one.cell.source}\n" for one in code if "import" in one.cell.source)
         for piece in pieces:
             errors = {output.error_name for output in self.found.outputs.get(piece.place, ())}
-            text = piece.statement.text
-            if errors - {"", "NotImplementedError"} and may_defer_annotations(text, self.saved_on):
+            node = piece.statement.node
+            if errors - {"", "NotImplementedError"} and may_defer_annotations(node, self.saved_on):
                 why = "the code may fail only for an annotation, which Python 3.14 would not read"
-                return Flag(FlagCode.NEWER_PYTHON, why, digest_of([text]))
-        code = [one for one in self.found.cells if one.is_students and one.cell.kind == "code"]
-        behind = [piece.statement.text for piece in pieces]
+                return Flag(FlagCode.NEWER_PYTHON, why, digest_of([piece.statement.text]))
+            if name := name_from_other_version(node, imports):
+                return _needs_other_version(name, piece.statement.text)
         unbound = {n for n in needs if self.planner.lacks(n) and not hasattr(builtins, n)}
-        for one in (one for one in code if parse(one.cell.source).error):
-            bound = re.findall(r"(?m)^(?:def|class) +(\w+)", one.cell.source)
-            words = re.findall(r"\w+", one.cell.source)
-            if (
-                one.source_cell in answers
-                or needs.intersection(bound)
-                or unbound.intersection(words)
-            ):
-                behind.append(one.cell.source)
-        imports = "".join(f"{one.cell.source}\n" for one in code if "import" in one.cell.source)
-        for source in behind:
-            if feature := needs_other_version(source, imports):
-                why = f"the code uses {feature}, which needs another version of Python or NumPy"
-                return Flag(FlagCode.NEWER_PYTHON, why, digest_of([source]))
+        for one in code:
+            if error := parse(source := one.cell.source).error:
+                bound = re.findall(r"(?m)^(?:def|class) +(\w+)", source)
+                words = re.findall(r"\w+", source)
+                is_needed = one.source_cell in answers or needs & {*bound} or unbound & {*words}
+                if is_needed and has_newer_syntax(source):
+                    return _needs_other_version(f"newer syntax ({error})", source)
         return None
 
     def _judge(self, plan: Plan, outputs: dict[Step, StepOutput]) -> dict[str, CellResult]:
@@ -272,6 +271,11 @@ class _Examiner:
         if any(re.split(r"[./]", name)[0] in words for name in modules):  # One may import another.
             texts += [hashlib.sha256(data).hexdigest() for data in modules.values()]
         return texts
+
+
+def _needs_other_version(feature: str, source: str) -> Flag:
+    why = f"the code uses {feature}, which needs another version of Python or NumPy"
+    return Flag(FlagCode.NEWER_PYTHON, why, digest_of([source]))
 
 
 def _script(plan: Plan) -> list[tuple[int, int]]:
