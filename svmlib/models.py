@@ -78,7 +78,7 @@ class Model(Machine):
 
     @property
     def margin_width(self) -> float:
-        """The width of the whole street, 2/‖w‖, in the space that the kernel lifts to."""
+        """The width of the whole margin, 2/‖w‖, in the space that the kernel lifts to."""
         norm_squared = self.coefficients[self.support] @ (self.score(self.support_vectors) - self.b)
         return 2 / math.sqrt(norm_squared) if norm_squared > 0 else math.inf
 
@@ -153,7 +153,7 @@ def fit_regression(
 
 
 def slack(model: Model, points: ArrayLike, labels: ArrayLike) -> Vector:
-    """How far each point is from reaching its own edge of the street: max(0, 1 − y·f)."""
+    """The hinge loss of each point: max(0, 1 − y·f)."""
     scores = np.atleast_1d(model.score(points))
     return np.maximum(0.0, 1.0 - inputs.as_signs(labels, len(scores)) * scores)
 

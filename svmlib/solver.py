@@ -21,22 +21,24 @@ from svmlib.errors import NotConverged, NotSeparable
 TOLERANCE = 1e-9  # how far apart two proposals for b may be, and still agree
 PRECISION = 2.0**-52  # the relative rounding error of a float
 MAX_ROUNDING_ERROR = 0.01  # a score that is less certain than this is of no use
-RIDGE = 1e-12  # a slight extra curvature, so that even a flat direction has a top
+RIDGE = 1e-12  # keeps η above 0 even for twin points. It shapes steps, never the final test
 MAX_NEWTON_POINTS = 3000  # more would take too much memory
 
 
 class Dual:
     """A dual problem, and the signed weights found so far. They start at 0.
 
-    Read past axis=0 and .T in this file: they let fast/batch.py set many problems side by side.
+    fast/batch.py sets many problems side by side, one in each column. It is only for this that
+    the file has axis=0, .T and `highest`, and calls some single numbers a Vector or a Mask.
     """
 
     def __init__(
         self, dots: Table, y: Vector, low: Vector, high: Vector, tolerance: float = TOLERANCE
     ) -> None:
         self.dots, self.y, self.low, self.high, self.tolerance = dots, y, low, high, tolerance
-        self.squares = np.abs(dots.diagonal())  # xᵢ·xᵢ
-        self.lengths = np.sqrt(self.squares + typical_size(self.squares))  # about ‖xᵢ‖, never 0
+        self.squares = np.abs(dots.diagonal())  # xᵢ·xᵢ, which only a faulty table makes negative
+        # About ‖xᵢ‖. Adding the median square keeps it above 0.
+        self.lengths = np.sqrt(self.squares + typical_size(self.squares))
         self.ridge = RIDGE * self.lengths**2
         self.signed = np.zeros_like(y)
         # Point i proposes the b that would put it on its edge: yᵢ − w·xᵢ, which is −Eᵢ.
@@ -54,10 +56,10 @@ class Dual:
         self.proposals -= self.dots @ change
 
     def start_from(self, guess: Vector | None) -> None:
-        """Take the guess, clipped to the box, if it is balanced and has D > 0. Else start at 0."""
+        """Take these signed weights, clipped to the box, if they balance and beat all zeros."""
         if guess is not None:
             self.set_weights(guess.clip(self.low, self.high))
-            dual_value = self.signed @ (self.y + self.proposals) / 2
+            dual_value = self.signed @ (self.y + self.proposals) / 2  # D, as w·xᵢ = yᵢ − proposalᵢ
             if self.is_balanced() and dual_value > 0:
                 return
         self.signed, self.proposals = np.zeros_like(self.y), self.y.copy()
@@ -71,7 +73,7 @@ class Dual:
         return abs(self.signed.sum(axis=0)) <= 1e-10 * np.abs(self.signed).sum(axis=0)
 
     def rounding_errors(self) -> Vector:
-        """How far off each w·xᵢ may be: it is a sum whose terms can be huge, yet cancel."""
+        """How far off each w·xᵢ may be. It adds up terms of at most |signedⱼ|·‖xⱼ‖·‖xᵢ‖."""
         return PRECISION * (np.abs(self.signed) * self.lengths).sum(axis=0) * self.lengths
 
     def floors_and_ceilings(self) -> tuple[Vector, Vector]:
@@ -121,8 +123,8 @@ def newton_change(dots: Matrix, proposals: Vector) -> Vector:
     """
     etas = dots[1:, 1:] - dots[1:, :1] - dots[:1, 1:] + dots[0, 0]
     slopes = proposals[1:] - proposals[0]
-    t = np.linalg.solve(etas.T, slopes[None].T).T[0]  # the t for which etas @ t = slopes
-    t *= np.sign((t * slopes).sum(axis=0))  # uphill, even if `dots` are not true dot products
+    t = np.linalg.solve(etas.T, slopes[None].T).T[0]  # for one problem, solve(etas, slopes)
+    t *= np.sign((t * slopes).sum(axis=0))  # times 1, unless a faulty table would lead downhill
     return np.concatenate([-t.sum(axis=0, keepdims=True), t])
 
 
@@ -135,11 +137,14 @@ def move_in_box(signed: Vector, change: Vector, low: Vector, high: Vector) -> tu
 
 
 def newton_step(dual: Dual) -> bool:
-    """Move all the free weights toward their best values. Returns whether the box cut it short."""
+    """Move all the free weights toward their best values. Returns whether the box cut it short.
+
+    SMO alone only creeps there, since making one pair agree disturbs the other proposals.
+    """
     free = dual.is_free().nonzero()[0][:MAX_NEWTON_POINTS]
     if len(free) == 0:
         return False
-    free = free[dual.squares[free].argsort()]  # the shortest x₀ loses the fewest digits
+    free = free[dual.squares[free].argsort()]  # a short x₀, since subtracting it costs digits
     dots = dual.dots[free[:, None], free] + np.diag(dual.ridge[free])
     change = newton_change(dots, dual.proposals[free])
     change[0] -= dual.signed.sum()  # this sum is 0, unless rounding has upset the balance
@@ -152,25 +157,29 @@ def verified_b(dual: Dual) -> Vector:
     """Make each α exactly 0 or C if it nearly is, then test afresh: b, or NaN if the test fails."""
     signed, low, high = dual.signed, dual.low, dual.high
     nearest = np.where(signed - low < high - signed, low, high)
-    # Near enough is tiny beside the weights, and too little to change any score.
+    # An α of 1e-17 must not count as free. Near is tiny beside the weights, and changes no score.
     near = np.minimum(1e-9 * np.abs(signed).max(axis=0), dual.tolerance / dual.squares.max()) / 100
     dual.set_weights(np.where(np.abs(signed - nearest) <= near, nearest, signed))
     return np.where(dual.is_balanced(), dual.b(), np.nan)
 
 
-@np.errstate(all="ignore")  # an infinite C, or a change of 0, is no cause for a warning
+@np.errstate(all="ignore")  # turns off NumPy's warnings about an infinite C, or a change of 0
 def solve(dual: Dual, guess: Vector | None = None) -> tuple[Vector, float]:
-    """The best signed weights, and b. A guess can save time, but must pass the same test."""
+    """The best signed weights, and b. A guess can save time, but must pass the same test.
+
+    If the weights grow until rounding swamps the scores, a hard margin raises NotSeparable: its
+    width is 0, or too small to measure. Any other failure raises NotConverged.
+    """
     dual.start_from(guess)
     for _ in range(1000 + 2 * len(dual.y)):  # far more rounds than a solvable problem takes
-        if not dual.rounding_errors()[dual.signed != 0].max(initial=0) <= MAX_ROUNDING_ERROR:
-            if np.isinf(dual.high).any():  # a hard margin's weights are growing without end
-                raise NotSeparable
-            break
-        if np.isfinite(dual.b()) and np.isfinite(b := verified_b(dual)):
-            return dual.signed, float(b)  # the KKT conditions hold, so these weights are the best
+        if not np.all(dual.rounding_errors()[dual.signed != 0] <= MAX_ROUNDING_ERROR):
+            raise NotSeparable if np.isinf(dual.high).any() else NotConverged
+        if np.isfinite(dual.b()):
+            b = verified_b(dual)
+            if np.isfinite(b):
+                return dual.signed, float(b)  # the KKT conditions hold, so these weights are best
 
-        for _ in range(6 + np.count_nonzero(dual.is_free()) // 2):
+        for _ in range(6 + np.count_nonzero(dual.is_free()) // 2):  # chosen by timing
             smo_step(dual)
         while newton_step(dual):  # each step that is cut short leaves one point fewer free
             pass

@@ -43,11 +43,11 @@ def best_move(dots: Matrix, labels: Labels, alphas: Vector, C: float) -> tuple[i
 
 
 def climb(
-    dots: Matrix, labels: Labels, C: float, update: PairUpdate | None = None, most_steps: int = 200
+    dots: Matrix, labels: Labels, C: float, update: PairUpdate | None = None, max_steps: int = 200
 ) -> list[SmoStep]:
     """Every step from α = 0 toward the top. The loop picks each pair, and `update` moves it."""
     path = [SmoStep(np.zeros(len(labels)))]
-    for _ in range(most_steps):
+    for _ in range(max_steps):
         alphas = path[-1].alphas.copy()
         i, j, amount = best_move(dots, labels, alphas, C)
         if not amount:

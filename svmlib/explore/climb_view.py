@@ -1,4 +1,4 @@
-"""The picture of a climb: the street that the weights make, and the duality gap closing."""
+"""The picture of a climb: the margin that the weights make, and the duality gap closing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from svmlib.explore.climb import SmoStep
 from svmlib.explore.readout import number
 from svmlib.plots.style import AMBER, GREEN, GREY, PINK, Limits, tint
 
-LARGEST_DISC = 520  # Its area, in square typographic points.
+MAX_DISC_AREA = 520  # In square typographic points.
 ROOMY = 30  # Among more points than this, discs are drawn smaller.
 
 
@@ -39,7 +39,7 @@ class Task:
         return fit(self.points, self.labels, self.C, self.kernel)
 
     def objective(self, alphas: Vector, b: float) -> float:
-        """The primal objective of the street that these weights and this b make."""
+        """The primal objective of the classifier that these weights and this b make."""
         sums = self.dots @ (alphas * self.labels)
         hinges = np.maximum(0, 1 - self.labels * (sums + b))
         return float(alphas * self.labels @ sums / 2 + self.C * hinges.sum())
@@ -71,7 +71,7 @@ def discs(ax: Axes, points: Points, alphas: Vector, largest: float) -> None:
     face = tint(AMBER, 0.55)
     plots.dots(ax, [], marker="o", markersize=12, color=face, mec=GREY, label="α, as area")
     crowding = max(1, len(points) / ROOMY)
-    areas = LARGEST_DISC / crowding * alphas[alphas > 0] / largest
+    areas = MAX_DISC_AREA / crowding * alphas[alphas > 0] / largest
     ax.add_artist(
         CircleCollection(
             areas,
@@ -95,7 +95,7 @@ def draw_task(left: Axes, right: Axes, task: Task, last_step: int) -> None:
 
 
 def draw_climb(left: Axes, right: Axes, task: Task, so_far: Sequence[SmoProgress]) -> None:
-    """The street of the latest step, and both values at every step so far."""
+    """The margin of the latest step, and both values at every step so far."""
     now = so_far[-1]
     alphas = now.step.alphas
     if alphas.any():

@@ -53,7 +53,7 @@ def test_a_point_on_the_boundary_is_predicted_positive(error):
 def test_smo_takes_the_first_of_equally_good_pairs(seed):
     points, labels = datasets.six_points()
     errors = np.random.default_rng(seed).normal(0, ERROR, (6, 6))
-    path = climb(points @ points.T + errors + errors.T, labels, 1.0, most_steps=4)
+    path = climb(points @ points.T + errors + errors.T, labels, 1.0, max_steps=4)
     assert [step.pair for step in path[1:]] == [(3, 1), (1, 2), (3, 1), (1, 2)]
 
 

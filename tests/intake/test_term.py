@@ -171,7 +171,7 @@ def test_students_text_stays_text_and_absent_students_are_listed(classroom):
         and "&lt;script&gt;" in page
         and "http" not in page.replace("http-equiv", "")
     )
-    assert "No floor at zero" in page and re.search("Revisit “.+” in 02_soft_margin", page)
+    assert "No floor at zero" in page and re.search("Revisit “.+” in lesson 2", page)
     assert "feedback/%3D1%2B1/" in page
 
     Path("aquill.ipynb").write_text(hand_in())

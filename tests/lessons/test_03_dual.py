@@ -107,7 +107,7 @@ def test_smo_closes_the_gap():
 def test_the_loop_climbs_within_the_box_to_scikit_learns_top(seed, C):
     points, labels = datasets.moons(14, seed=seed)
     dots = RBF(1.0)(points, points)
-    path = np.array([step.alphas for step in climb(dots, labels, C, most_steps=2000)])
+    path = np.array([step.alphas for step in climb(dots, labels, C, max_steps=2000)])
     assert path.min() >= 0 and path.max() <= C and path @ labels == pytest.approx(0, abs=1e-9)
     values = [dual(alphas, labels, dots) for alphas in path]
     assert np.diff(values).min() > -1e-10

@@ -101,7 +101,7 @@ def your_pairs(violating_pair: Function, pair_update: Function, step: int = 10) 
 def your_gap(duality_gap: Function, dual_bias: Function, step: int = 8) -> Explorer:
     """The primal objective against b at each step of SMO, with your gap below its lowest point."""
     task = moons_task(POINTS)
-    path = climb(task.dots, task.labels, task.C, most_steps=STEPS // 2)
+    path = climb(task.dots, task.labels, task.C, max_steps=STEPS // 2)
     player = controls.Player("Step", step, len(path) - 1, interval_ms=350)
 
     def draw(ax: Axes, step: int) -> Readout:

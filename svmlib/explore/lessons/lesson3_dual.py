@@ -218,7 +218,7 @@ def smo(step: int = 1, students: bool = False) -> Explorer:
 
     @cache
     def history(task: Task) -> list[SmoProgress]:
-        path = climb(task.dots, task.labels, task.C, most_steps=STEPS)
+        path = climb(task.dots, task.labels, task.C, max_steps=STEPS)
         return [progress_after(task, each) for each in path]
 
     def draw(left: Axes, right: Axes, step: int, students: bool) -> Readout:
