@@ -10,8 +10,8 @@ from svmlib.checks.examining import examine
 from svmlib.checks.hints import hint
 from svmlib.checks.results import Flaw, Mistake, Outcome, Result, listeners
 
-# Raise this when a change to the checks can change a mark: every hand-in is then graded again.
-CHECKER_VERSION = 3
+# Raise this when a change to the code can change a mark or a flag: all are then graded again.
+CHECKER_VERSION = 4
 
 __all__ = [
     "CHECKER_VERSION",
