@@ -25,12 +25,19 @@ def typeset(text: str) -> Markup:
     return Markup(_markdown(text))
 
 
+def with_known_commands(latex: str) -> str:
+    """The formula without two common commands that latex2mathml lacks."""
+    return re.sub(
+        r"\\arg(?![a-zA-Z])", r"\\operatorname{arg}", latex.replace("{aligned}", "{align*}")
+    )
+
+
 def _mathml(latex: str, display: str) -> str:
     as_typed = f"<code>${escape(latex)}$</code>"
     if len(latex) > MAX_FORMULA or _DEFINES_MACRO.search(latex):
         return as_typed
     try:
-        math = convert_to_element(latex, display=display)
+        math = convert_to_element(with_known_commands(latex), display=display)
     except Exception:  # Its errors have no common base.
         return as_typed
     # The library's own serialiser would let the HTML in a \text through.

@@ -8,6 +8,8 @@ from docutils import nodes
 from latex2mathml.converter import convert
 from sphinx.application import Sphinx
 
+from svmlib.frontend.typesetting import with_known_commands
+
 project = html_title = "Support vector machines"
 extensions = ["myst_parser"]
 include_patterns = ["index.md", "docs/*.md", "notebooks/*.md", "release/*/*.md"]
@@ -43,8 +45,7 @@ BAR = re.compile(r"<mo(?![^>]*(?:minsize|stretchy=.true))[^>]*(>&#x0(?:007C|2016
 
 def mathml(latex: str, display: str) -> str:
     """A formula's markup. One that is displayed may break into lines at each wide space."""
-    # latex2mathml knows neither of these.
-    latex = latex.replace("{aligned}", "{align*}").replace(r"\arg", r"\operatorname{arg}")
+    latex = with_known_commands(latex)
     parts = [latex] if re.search(r"\\(begin|left\b)", latex) else re.split(r"(?:\\qquad)+", latex)
     markup = "".join(convert(part, display=display) for part in parts if part.strip())
     markup = SIGN.sub(r'\1 form="prefix"\2', markup)
