@@ -56,6 +56,10 @@ def wrong():
     return solved().write("hinge", WRONG_HINGE)
 
 
+def hinge_in_two():
+    return solved().write("hinge", HEAD + "    loss = max(0, 1 - y * decision(w, b, x))")
+
+
 def older_release(hand_in):
     hand_in.write("hinge-check", "assert hinge([1], 0, [2], 1) == 0").append("setup", "SIX = 6")
     hand_in.write("hinge-task", "## 1. Hinge loss\n\nWrite it.").delete("train-check")
@@ -476,6 +480,18 @@ FLAGS_ON = {
             "misspelt": solved().write("hinge", RIGHT_HINGE.replace("hinge", "hing")),
             "other name": solved().write("hinge", STUB).add(RIGHT_HINGE.replace("hinge", "loss")),
             "body alone": solved().write("hinge", STUB).add(BODY, "hinge"),
+            "return below the check": hinge_in_two().add("    return loss", "hinge-check"),
+            "return not indented": hinge_in_two().append("hinge", "return loss"),
+            "body in a text cell": solved()
+            .write("hinge", STUB)
+            .add(f"```\n{BODY}\n```", "hinge", "markdown"),
+            "mended in a text cell": wrong().add(f"So: {BODY}", "hinge", "markdown"),
+            "link": solved()
+            .write("hinge", STUB)
+            .add("See https://example.org/mine", "hinge", "markdown"),
+            "other name and order": solved()
+            .write("hinge", STUB)
+            .add(RIGHT_HINGE.replace("hinge(w, b, x, y)", "cost(x, y, w, b)")),
         }.items()
     },
     **{
@@ -501,7 +517,12 @@ FLAGS_ON = {
     },
     **{
         f"for an older NumPy: {line}": (hinge_that(line), 14, NEWER, ["hinge-check"])
-        for line in ["np.ones(2).ptp()", "np.array(w, copy=False)", "math.sqrt(np.ones((1, 1)))"]
+        for line in [
+            "np.ones(2).ptp()",
+            "np.array(w, copy=False)",
+            "math.sqrt(np.ones((1, 1)))",
+            "np.sum(v for v in w)",
+        ]
     },
     "passed with a helper that is gone": (
         saved_on(platform.python_version(), solved().write("hinge", USES_HELPER)),
@@ -571,6 +592,12 @@ FLAGS_ON = {
         CHECKS,
     ),
     "only a checkpoint": ({CHECKPOINT: solved()}, FULL, UNSEEN, [*CHECKS, "written"]),
+    "right only in the export": (
+        {FILE: wrong(), "a.html": html_export(hinge_that("nought = 0"))},
+        14,
+        UNSEEN,
+        ["hinge-check", "written"],
+    ),
     "function in jupytext": ({FILE: NO_HINGE, "a.md": FENCED}, 14, UNSEEN, ["hinge-check"]),
     "function in a text file": (
         {FILE: NO_HINGE, "hinge.py.txt": RIGHT_HINGE.encode("utf-16")},
@@ -781,6 +808,12 @@ def test_a_new_pdf_reopens_the_written_answer(tmp_path, text):
     assert (
         grade(course, {"ada": files | {"why.pdf": pdf_of(["Better."])}})["ada"].status != "graded"
     )
+
+
+def test_the_marker_hears_of_an_essay_far_above_its_cell(tmp_path):
+    hand_in = solved().write("written", "See above.").add("Wider, I think.", "hinge", "markdown")
+    (row,) = grade(make_course(tmp_path), {"ada": hand_in}).values()
+    assert flags_of(row) == {("written", FlagCode.UNMARKED)}
 
 
 def test_a_hand_mark_goes_with_work_outside_its_cell(tmp_path):

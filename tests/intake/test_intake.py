@@ -226,6 +226,12 @@ def test_a_student_cannot_bring_their_own_timestamp(tmp_path):
     assert handed_in(tmp_path) == {"4102": {}}
 
 
+@pytest.mark.parametrize(("folder", "counts"), [("ada", False), (f"ada/{PS}", True)])
+def test_a_plain_folders_timestamp_counts_only_where_nbgrader_puts_it(tmp_path, folder, counts):
+    take(tmp_path, {f"{folder}/a.ipynb": "a", f"{folder}/timestamp.txt": "2020-01-01 00:00:00 UTC"})
+    assert ("timestamp.txt" in handed_in(tmp_path)["ada"]) is counts
+
+
 @pytest.mark.parametrize(("limit", "value"), [("MAX_TOTAL", 1999), ("MAX_FILES", 1)])
 def test_too_large_a_download_is_refused_before_anything_is_unpacked(
     tmp_path, monkeypatch, limit, value

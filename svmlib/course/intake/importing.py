@@ -230,7 +230,8 @@ class Importer:
         lost, is_notebook = [], False
         claims = [claim for _, claim in files]
         for (entry, claim), path in zip(files, safe_paths(c.file for c in claims), strict=True):
-            if self.platform != PLAIN and path.casefold() == TIMESTAMP:
+            is_collected = entry.path.endswith(f"/{self.assignment}/{TIMESTAMP}")
+            if path.casefold() == TIMESTAMP and not (self.platform == PLAIN and is_collected):
                 self.ledger.unused[entry.path] = "nbgrader would take it for the hand-in time"
                 continue
             try:

@@ -11,7 +11,7 @@ from functools import cached_property
 from rapidfuzz import fuzz
 
 from svmlib.course.flags import Flag, FlagCode
-from svmlib.course.repair.exports import is_export
+from svmlib.course.repair.exports import is_export, text_of_document
 from svmlib.course.repair.finding import Found, NotebookCopy, first_few
 from svmlib.course.repair.notebook import (
     Cell,
@@ -119,7 +119,7 @@ class Account:
         self, cells: Sequence[RebuiltCell], answer: SourceCell, beside_answer: bool = False
     ) -> list[Cell]:
         """The cells that could be a written answer, each with its saved output. `beside_answer`
-        leaves out what stands above the question and has no bearing on it."""
+        leaves out the code above the question that has no bearing on it."""
         place = next(i for i, cell in enumerate(cells) if cell.source_cell is answer)
         near, source_cells = neighbours(cells, place), self.template.cells
         asked = [
@@ -150,9 +150,8 @@ class Account:
             )
             is_displayed = "<IPython.core.display." in output
             is_near = index in near and not one.edit_of
-            may_be_text = (
-                not beside_answer or index in near or (index > place and not one.source_cell)
-            )
+            is_added = not one.source_cell and (index > place or cell.kind != "code")
+            may_be_text = not beside_answer or index in near or is_added
             if is_near or is_reply or is_displayed or (may_be_text and self._has_text(one)):
                 source = f"{cell.source}\n\nOutput:\n{output}" if output else cell.source
                 loose.append(Cell(cell.kind, source, pictures=cell.pictures + cell.output_pictures))
@@ -177,7 +176,9 @@ class Account:
                 return replace(file, is_opaque=True, may_be_notebook=True)
             text = read_text(content)
             if text is None or content.startswith(b"%PDF") or re.match(r"\s*<[!?]?\w", text):
-                return replace(file, is_opaque=not self._is_export(content))
+                if self._is_export(content):
+                    return file
+                return replace(file, is_opaque=True, functions=self._may_show(content))
             text = _CELL_MARKERS.sub("", text)
             text = _RECEIPT_FORM.sub("", text) if f"/{name}".endswith("/receipt.txt") else text
             statements = parse(text).statements if "(" in text or "=" in text else ()
@@ -205,6 +206,13 @@ class Account:
                 is_given = letters(block) in self.given
                 if not (is_stub or is_given or f"{squeezed(block)} " in graded):
                     yield name
+
+    def _may_show(self, document: bytes) -> frozenset[str]:
+        """The functions that a picture or a document could hold a version of."""
+        text = text_of_document(document)
+        shown = letters(text or "")
+        names = self.template.functions
+        return frozenset(name for name in names if text is None or letters(f"def{name}") in shown)
 
     def _is_export(self, content: bytes) -> bool:
         """An export shows each of the functions, and each blank answer still blank."""

@@ -5,6 +5,7 @@ import io
 import logging
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from svmlib.course.repair.notebook import letters
 
@@ -25,7 +26,7 @@ def is_export(content: bytes, saved: str, pictures: int, landmarks: Mapping[str,
     """
     known, shown = letters(saved) + _FRAME, ""
     try:
-        for text, drawn in (_pdf_pages if content.startswith(b"%PDF") else _html_pages)(content):
+        for text, drawn in _pages(content):
             pictures -= drawn
             words = re.findall(r"[^\W\d_]+", _ADDRESS.sub("", text))
             if pictures < 0 or any(letters(word) not in known for word in set(words)):
@@ -34,6 +35,18 @@ def is_export(content: bytes, saved: str, pictures: int, landmarks: Mapping[str,
     except Exception:  # A document can be damaged in many ways. Then a person reads it.
         return False
     return bool(shown) and all(shown.count(line) >= count for line, count in landmarks.items())
+
+
+def text_of_document(content: bytes) -> str | None:
+    """The text of a PDF or a web page, or None if a person might see more in it than that."""
+    with suppress(Exception):  # As above.
+        if (pages := list(_pages(content))) and not any(drawn for _, drawn in pages):
+            return "".join(text for text, _ in pages)
+    return None
+
+
+def _pages(content: bytes) -> Iterator[tuple[str, int]]:
+    return (_pdf_pages if content.startswith(b"%PDF") else _html_pages)(content)
 
 
 def _pdf_pages(content: bytes) -> Iterator[tuple[str, int]]:

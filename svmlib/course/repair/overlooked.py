@@ -15,6 +15,7 @@ from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import SIMILAR, SourceCell
 
 _RETURN = re.compile(r"\W*return\b")
+_CODE_OR_LINK = re.compile(r"```|://|(^|[`:])\s*return\b|^[\s`]*[\w, ]+[-+*/]?=[^=]", re.MULTILINE)
 _HEAD = re.compile(r"def (\w+)\((.*)\)")
 
 _LOADS_FILE = re.compile(
@@ -47,8 +48,6 @@ def stray_attempt(
             if not one.is_students or one.cell.kind != "code":
                 continue
             code = parse(one.cell.source)
-            is_body = not code.stands_alone and re.search(r"(?m)^\s*return\b", one.cell.source)
-            attempts += [one.cell.source] if is_body and index in (place, *near) else []
             if index in (place, *near):
                 unrun = code_in_remarks(one.cell.source, lines_of(answer.released))
                 attempts += [line for line in unrun if index == place or _RETURN.match(line)]
@@ -66,12 +65,38 @@ def stray_attempt(
     return Flag(FlagCode.UNSEEN_WORK, message, digest_of(attempts)) if attempts else None
 
 
+def unrun_fragment(
+    cells: Sequence[RebuiltCell], test: SourceCell, answers: Sequence[SourceCell]
+) -> Flag | None:
+    """A flag, if what stands by an answer or its test cannot run, but could be part of it."""
+    places = [place for place, one in enumerate(cells) if one.source_cell in (*answers, test)]
+    section = sorted({near for place in places for near in (place, *neighbours(cells, place))})
+    found = [cells[place].cell for place in section if _is_fragment(cells[place])]
+    parts = [part for cell in found for part in (cell.source, *cell.pictures, *cell.attachments)]
+    message = "part of the answer may be outside its function, or in a text cell beside it"
+    return Flag(FlagCode.UNSEEN_WORK, message, digest_of(parts)) if found else None
+
+
+def _is_fragment(rebuilt: RebuiltCell) -> bool:
+    """A `return` outside a function, or a text cell with code, a picture or a link."""
+    cell = rebuilt.cell
+    if not rebuilt.is_students or rebuilt.edit_of:
+        return False
+    if cell.kind != "code":
+        return bool(cell.pictures or cell.attachments or _CODE_OR_LINK.search(cell.source))
+    code = parse(cell.source)
+    is_own_fault = code.error and re.search(r"(?m)^def ", cell.source)
+    has_return = re.search(r"(?m)^\s*return\b", cell.source)
+    return bool(has_return and not is_own_fault and not code.stands_alone)
+
+
 def _resembles(statement: str, stub: str, is_near: bool) -> bool:
     """Whether a function has a like name, the same parameters or, if it is near, as many."""
     own, asked = _HEAD.match(statement), _HEAD.match(stub)
     if not (own and asked):
         return False
-    fits = own[2] == asked[2] or (is_near and own[2].count(",") == asked[2].count(","))
+    is_same = sorted(re.findall(r"\w+", own[2])) == sorted(re.findall(r"\w+", asked[2]))
+    fits = is_same or (is_near and own[2].count(",") == asked[2].count(","))
     return fits or fuzz.ratio(own[1].lower(), asked[1]) >= SIMILAR
 
 

@@ -14,7 +14,7 @@ from svmlib.course.repair.newer_python import (
     name_from_other_version,
 )
 from svmlib.course.repair.notebook import Cell, digest_of
-from svmlib.course.repair.overlooked import stray_attempt, unrun_definition
+from svmlib.course.repair.overlooked import stray_attempt, unrun_definition, unrun_fragment
 from svmlib.course.repair.rebuild import RebuiltCell, rebuild
 from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import SourceCell, Template
@@ -128,11 +128,13 @@ class _Examiner:
         for name in self.found.failed():
             verdict = self.found.verdicts[name]
             missing = {n for n in plan.needs[name] if self.planner.lacks(n)}
+            test = next(test for test in self.template.tests if test.name == name)
+            answers = self.template.answers_for(test)
             flag = unrun_definition(self.found.cells, missing)
             if verdict.outcome == Outcome.NOT_ATTEMPTED and not (flag or verdict.flags):
-                test = next(test for test in self.template.tests if test.name == name)
                 needed = set(self.template.functions).union(*plan.needs.values())
-                flag = stray_attempt(self.found.cells, self.template.answers_for(test), needed)
+                flag = stray_attempt(self.found.cells, answers, needed)
+            flag = flag or unrun_fragment(self.found.cells, test, answers)
             self.found.verdicts[name] = verdict.flagged(flag)
 
     def _other_version(self, test: SourceCell, plan: Plan) -> Flag | None:
