@@ -228,7 +228,8 @@ def test_a_student_cannot_bring_their_own_timestamp(tmp_path):
 
 @pytest.mark.parametrize(("folder", "counts"), [("ada", False), (f"ada/{PS}", True)])
 def test_a_plain_folders_timestamp_counts_only_where_nbgrader_puts_it(tmp_path, folder, counts):
-    take(tmp_path, {f"{folder}/a.ipynb": "a", f"{folder}/timestamp.txt": "2020-01-01 00:00:00 UTC"})
+    files = {f"{folder}/{PS}.ipynb": "a", f"{folder}/timestamp.txt": "2020-01-01 00:00:00 UTC"}
+    take(tmp_path, files)
     assert ("timestamp.txt" in handed_in(tmp_path)["ada"]) is counts
 
 
