@@ -23,7 +23,7 @@ class KernelOfTables(ABC):
     def __call__(self, points: Any, others: Any) -> Matrix: ...
 
 
-class Table(Protocol):
+class DotTable(Protocol):
     """A square table of dot products: a Matrix, or a stand-in that computes rows when asked."""
 
     def __getitem__(self, index: Any, /) -> Any: ...

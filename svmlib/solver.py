@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from svmlib.arrays import Indices, Mask, Matrix, Table, Vector, typical_size
+from svmlib.arrays import DotTable, Indices, Mask, Matrix, Vector, typical_size
 from svmlib.errors import NotConverged, NotSeparable
 
 TOLERANCE = 1e-9  # how far apart two proposals for b may be, and still agree
@@ -33,7 +33,7 @@ class Dual:
     """
 
     def __init__(
-        self, dots: Table, y: Vector, low: Vector, high: Vector, tolerance: float = TOLERANCE
+        self, dots: DotTable, y: Vector, low: Vector, high: Vector, tolerance: float = TOLERANCE
     ) -> None:
         self.dots, self.y, self.low, self.high, self.tolerance = dots, y, low, high, tolerance
         self.squares = np.abs(dots.diagonal())  # xᵢ·xᵢ, which only a faulty table makes negative

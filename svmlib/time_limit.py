@@ -49,7 +49,7 @@ def run_within(seconds: float, function: Callable[..., T], *arguments: Any) -> T
         finally:
             limit.caller = None  # First, since a stop can arrive at any call.
             _running.discard(limit)
-            limit.first_seen.clear()
+            limit.first_seen = {}  # Not cleared in place: the watchdog may be reading it.
     except BaseException as error:
         if not limit.reason:
             raise

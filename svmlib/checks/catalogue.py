@@ -1,7 +1,7 @@
 """The exercises, read from the data files in `assignments/`. docs/exercises.md has the format."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -69,14 +69,18 @@ def exercises() -> Mapping[str, Exercise]:
     """Every exercise of the course by name, in the order of the assignments."""
     found: dict[str, Exercise] = {}
     for path in sorted((FOLDER / "assignments").glob("*.toml")):
-        for exercise in exercises_of(path.stem):
+        for exercise in read_exercises(path.stem):
             if (first := found.setdefault(exercise.name, exercise)) is not exercise:
                 raise ValueError(f"{path.name}: {first.assignment} already has a {first.name}.")
     return found
 
 
-@cache
-def exercises_of(assignment: str) -> Sequence[Exercise]:
+def exercises_of(assignment: str) -> list[Exercise]:
+    return [exercise for exercise in exercises().values() if exercise.assignment == assignment]
+
+
+def read_exercises(assignment: str) -> list[Exercise]:
+    """Those in one assignment's file, without reading the others."""
     path = exercise_file(assignment)
     tables = _read(path) if path.is_file() else {}
     shared = {key: value for key, value in tables.items() if not isinstance(value, dict)}
@@ -96,7 +100,6 @@ def exercise_file(assignment: str) -> Path:
 def reload() -> None:
     """Read the files again when they are next needed."""
     _read.cache_clear()
-    exercises_of.cache_clear()
     exercises.cache_clear()
 
 

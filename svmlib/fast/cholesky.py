@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from svmlib.arrays import Indices, Kernel, Matrix, Points, Table, Vector, typical_size
+from svmlib.arrays import DotTable, Indices, Kernel, Matrix, Points, Vector, typical_size
 from svmlib.fast.gram import BLOCK_ROWS, SMALL_BLOCK, lower_triangle
 from svmlib.kernels import RBF
 
@@ -21,7 +21,7 @@ class Cholesky:
     It may add a constant to every entry, which cures a singular table and changes only b.
     """
 
-    def __init__(self, dots: Table, kernel: Kernel, points: Points) -> None:
+    def __init__(self, dots: DotTable, kernel: Kernel, points: Points) -> None:
         self.dots, self.scale = dots, typical_size(dots.diagonal())
         self.last: tuple[object, tuple[Solver, Solver]] | None = None  # kept for reuse
         # Sorted along one feature, a narrow RBF's table is 0 except in a band round its diagonal.

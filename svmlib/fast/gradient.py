@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from svmlib.arrays import Indices, Table, Vector
+from svmlib.arrays import DotTable, Indices, Vector
 from svmlib.fast.gram import SMALL_BLOCK, lower_triangle
 from svmlib.solver import Dual
 
@@ -66,7 +66,7 @@ def balanced(signed: Vector, low: Vector, high: Vector, total: float = 0.0) -> V
 
 
 def _climb(
-    table: Table, chosen: Indices, slopes: Vector, low: Vector, high: Vector, steps: int
+    table: DotTable, chosen: Indices, slopes: Vector, low: Vector, high: Vector, steps: int
 ) -> tuple[Vector, float, float]:
     """A balanced change within the box; the shift that kept it balanced; and the step size."""
     dots = lower_triangle(table, chosen, np.float32)

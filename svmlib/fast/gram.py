@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmlib.arrays import Indices, Kernel, Matrix, Points, Table, Vector, middle_point
+from svmlib.arrays import DotTable, Indices, Kernel, Matrix, Points, Vector, middle_point
 from svmlib.kernels import RBF, Linear, Polynomial
 
 BLOCK_VALUES = 2**16  # half a megabyte
@@ -136,7 +136,7 @@ class RowCache:
 class Selection:
     """The table of some of a larger table's points, which may be repeated."""
 
-    def __init__(self, dots: Table, chosen: Indices) -> None:
+    def __init__(self, dots: DotTable, chosen: Indices) -> None:
         self.dots, self.chosen = dots, chosen
 
     def diagonal(self) -> Vector:
@@ -152,9 +152,9 @@ class Selection:
         return (self.dots @ spread)[self.chosen]
 
 
-def table(kernel: Kernel, points: Points, rows: Indices | None = None) -> Table:
+def table(kernel: Kernel, points: Points, rows: Indices | None = None) -> DotTable:
     """The kernel's values for all pairs of `points[rows]`, or of all the points."""
-    dots: Table
+    dots: DotTable
     if len(points) > MAX_WHOLE_TABLE:
         dots = RowCache(kernel, points)
     else:
@@ -174,7 +174,7 @@ def diagonal(kernel: Kernel, points: Points) -> Vector:
     return np.concatenate([np.diagonal(kernel(piece, piece)) for piece in pieces])
 
 
-def lower_triangle(dots: Table, chosen: Indices, dtype: Any, offset: float = 0.0) -> Matrix:
+def lower_triangle(dots: DotTable, chosen: Indices, dtype: Any, offset: float = 0.0) -> Matrix:
     """The table of the chosen points, plus `offset`. A large one has only its lower half set."""
     if isinstance(dots, np.ndarray):
         return np.add(dots.take(chosen, 0).take(chosen, 1), offset, dtype=dtype)

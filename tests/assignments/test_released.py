@@ -89,7 +89,8 @@ def pasted(tree, namespace):
 def everything_students_can_copy():
     for path in sorted((ROOT / "svmlib").rglob("*.py")):
         parts = path.relative_to(ROOT).with_suffix("").parts
-        if parts[1] not in ("course", "backup"):  # These hold no maths, and they write files.
+        # These hold no maths, and they write files, run pip or share the watchdog's state.
+        if parts[1] not in ("course", "backup", "first_cell", "time_limit"):
             module = import_module(".".join(parts).removesuffix(".__init__"))
             yield path, ast.parse(path.read_text(encoding="utf-8")), vars(module)
     for path in (*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("release/*/*.ipynb")):

@@ -150,10 +150,12 @@ def test_a_copy_that_was_fetched_before_the_push_catches_up(first_cell, publishe
     run("git", "rm", "svmlib/checks/assignments/ps2_soft_margin.toml", cwd=remote)
     course.commit(remote)
     known = "from svmlib.checks import exercises; print('hinge' in exercises())"
-    assert first_cell(known, **course.hosted_at(remote)).endswith("False\n")
+    write(tmp_path / "stale/svmlib/__init__.py", "")  # It hides the one that is installed here.
+    env = course.hosted_at(remote) | {"PYTHONPATH": str(tmp_path / "stale")}
+    assert first_cell(known, **env).endswith("False\n")
     run("git", "checkout", "HEAD~", "--", "svmlib", cwd=remote)
     course.commit(remote)
-    assert first_cell(known, **course.hosted_at(remote)).endswith("True\n")
+    assert first_cell(known, **env).endswith("True\n")
 
 
 def test_colab_gets_pictures_links_and_its_own_way_to_keep_work(published, monkeypatch):

@@ -86,7 +86,11 @@ def site(published, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(site):
-    handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    handler = partial(Quiet, directory=site.parent)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         server.handle_error = lambda *_: None  # A page that is left drops its connections.
         threading.Thread(target=server.serve_forever).start()

@@ -392,8 +392,8 @@ def test_only_what_can_change_a_mark_changes_the_digest(tmp_path, monkeypatch):
     course = make_course(tmp_path)
 
     def digest(**changes):
-        changed = {"hinge": replace(catalogue.exercises()["hinge"], **changes)}
-        monkeypatch.setattr(loading, "exercises", lambda: {**catalogue.exercises(), **changed})
+        changed = replace(catalogue.exercises()["hinge"], **changes)
+        monkeypatch.setattr(loading, "read_exercises", lambda _: [changed])
         return loading.load_assignment(course, PS2).digest
 
     before = digest()

@@ -17,7 +17,7 @@ from nbgrader.utils import find_all_files
 from traitlets.utils.importstring import import_item
 
 from svmlib.checks import CHECKER_VERSION, exercises
-from svmlib.checks.catalogue import exercises_of
+from svmlib.checks.catalogue import read_exercises
 from svmlib.course import CourseError
 from svmlib.course.course import Course
 from svmlib.course.repair.notebook import cell_from
@@ -158,7 +158,7 @@ def _statements(source: str) -> list[str]:
 def _tested_by(name: str, assignment: str) -> object:
     """What in an exercise's file decides how an answer is judged."""
     try:
-        own = (exercise for exercise in exercises_of(assignment) if exercise.name == name)
+        own = (exercise for exercise in read_exercises(assignment) if exercise.name == name)
         exercise = next(own, None) or exercises().get(name)  # Reading every file is slow.
     except ValueError as error:
         raise CourseError(f"svmlib/checks/assignments/{error}") from None

@@ -1,6 +1,7 @@
 """Sphinx's settings. Everything that a page needs is served from the site itself."""
 
 import re
+from importlib.metadata import distribution
 from importlib.resources import files
 from typing import Any
 
@@ -29,7 +30,7 @@ html_static_path = [
     "static",
     str(files("svmlib") / "explore" / "live.css"),
     # MathML needs a font with a MATH table, which Android lacks.
-    str(files("ziamath") / "fonts" / "STIXTwoMath-Regular.ttf"),
+    str(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")),
 ]
 html_css_files = ["live.css", "site.css"]
 html_js_files = ["site.js"]
