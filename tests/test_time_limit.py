@@ -61,6 +61,7 @@ def test_a_long_sleep_stops(body):
     assert stopped(0.05, function(body)).function == "f"
 
 
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 def test_a_loop_that_eats_memory_stops_whatever_time_is_left(monkeypatch):
     monkeypatch.setattr(time_limit, "MAX_GROWTH_BYTES", 30 * 2**20)
     greedy = function("kept = []\n for _ in range(100_000): kept.append([0] * 1000)")

@@ -42,7 +42,7 @@ def in_other_units(seed: int) -> tuple[Points, Labels]:
     The others are shrunk, for large numbers can keep a solver busy for hours.
     """
     (table, labels), rng = tumours(), np.random.default_rng(seed)
-    sizes = np.power(10, rng.uniform(-7, -4, table.shape[1]))
+    sizes = 10.0 ** rng.uniform(-7, -4, int(table.shape[1]))
     sizes[rng.choice(USELESS_COLUMNS)] = 1
     rows = rng.permutation(len(table))
     return (table * sizes / table.max(axis=0))[rows], labels[rows]

@@ -71,6 +71,6 @@ def locate(
 ) -> PointerEvent:
     """The event at a place given in fractions of the picture, from its top left."""
     ax = canvas.axes[panel]
-    pixel = np.subtract(place, (0, 1)) * (1, -1) * canvas.figure.bbox.size
+    pixel = (np.asarray(place, float) - (0, 1)) * (1, -1) * canvas.figure.bbox.size
     inside = np.clip(pixel, ax.bbox.min, ax.bbox.max)
     return PointerEvent(action, ax.transData.inverted().transform(inside), ax, panel, reach)

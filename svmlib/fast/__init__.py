@@ -47,7 +47,7 @@ def guess(problem: Dual, kernel: Kernel, points: Points, start: Vector | None) -
                 dual.start_from(balanced(signed, dual.low, dual.high))
             elif crowding <= MAX_CROWDING:
                 before, damping = dual.signed.copy(), 0.02 * cholesky.scale
-                if wrong > max(MANY_WRONG, 5 * free.sum()):
+                if wrong > max(MANY_WRONG, 5 * int(free.sum())):
                     b, damping = gradient_ascent(dual, b)
                 too_large = np.count_nonzero(dual.is_free()) > MAX_ACTIVE_SET
                 if too_large or active_set_steps(dual, cholesky, b, damping):

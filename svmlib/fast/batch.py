@@ -67,7 +67,7 @@ class Batch(Dual):
 def suits_a_batch(sizes: Indices) -> bool:
     """Whether the classes are many and small, and the table of all their points fits in memory."""
     fits = (sizes.sum() + sizes.max()) ** 2 <= MAX_CACHED_VALUES
-    return len(sizes) >= MIN_CLASSES and sizes.max() <= MAX_CLASS_SIZE and bool(fits)
+    return bool(len(sizes) >= MIN_CLASSES and sizes.max() <= MAX_CLASS_SIZE and fits)
 
 
 @np.errstate(all="ignore")
@@ -76,7 +76,7 @@ def solve_side_by_side(
 ) -> tuple[Matrix, Vector]:
     """Each point's α·y against each class, and each pair's b, or NaN if it is not yet solved."""
     sizes = np.bincount(index)
-    order = np.pad(index.argsort(kind="stable"), (0, sizes.max()), "edge")
+    order = np.pad(index.argsort(kind="stable"), (0, int(sizes.max())), "edge")
     cache, starts = RowCache(kernel, points[order]), sizes.cumsum() - sizes
     cache.fill(np.arange(len(order)))
     pairs = np.transpose(np.triu_indices(len(sizes), 1))
@@ -84,7 +84,7 @@ def solve_side_by_side(
     signed, bs = np.zeros((len(sizes), len(points))), np.empty(len(pairs))
     for chosen in np.array_split(widths.argsort(), 2 * widths.sum() // BATCH_VALUES + 1):
         # A run that is longer than its class ends in spare points, whose α is limited to 0.
-        width = widths[chosen].max()
+        width = int(widths[chosen].max())
         tables = Tables(cache.rows, starts[pairs[chosen]], width)
         members = order[tables.members.T].T
         real = (np.arange(width) < sizes[pairs[chosen], None]).reshape(len(chosen), -1).T

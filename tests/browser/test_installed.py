@@ -175,7 +175,8 @@ def test_no_distribution_holds_a_solution_even_from_a_checkout_in_use(tmp_path):
     with tarfile.open(next(root.glob("dist/*.tar.gz"))) as sdist:
         files |= {member.name: sdist.extractfile(member).read() for member in sdist}
     unpacked = tmp_path / "sdist"
-    shutil.unpack_archive(next(root.glob("dist/*.tar.gz")), unpacked)
+    unpacked.mkdir(exist_ok=True)
+    run("tar", "--extract", "--file", next(root.glob("dist/*.tar.gz")), cwd=unpacked)
     # A wheel that is built from the sdist holds the same.
     run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, *unpacked.iterdir())
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as second:

@@ -131,7 +131,8 @@ def test_no_listener_can_be_reached(attempt, tmp_path, family, kind):
     "code",
     [
         "os.kill({}, 9)",
-        "os.pidfd_open({})",
+        # pidfd_open, which some builds of Python lack.
+        "from svmlib.course.sandbox.confinement import _call; _call('syscall', 434, {}, 0)",
         "open('/proc/{}/environ').read()",
         "resource.prlimit({}, resource.RLIMIT_CPU, (1, 1))",
         "os.setpriority(os.PRIO_PROCESS, {}, 19)",

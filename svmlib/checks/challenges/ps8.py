@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 from sklearn.svm import OneClassSVM
 
 from svmlib import RBF
@@ -25,8 +25,8 @@ def log_loss(scores: Vector, labels: Labels, A: Any, B: Any) -> float:
 
 def best_sigmoid(scores: Vector, labels: Labels) -> tuple[float, float]:
     """The (A, B) with the lowest log loss."""
-    model = LogisticRegression(C=1e9, tol=1e-8).fit(scores[:, None], labels)
-    return -model.coef_.item(), -model.intercept_.item()
+    A, B = minimize(lambda sigmoid: log_loss(scores, labels, *sigmoid), (0, 0), tol=1e-8).x
+    return float(A), float(B)
 
 
 def made_up_scores(A: float, B: float) -> tuple[Vector, Labels]:

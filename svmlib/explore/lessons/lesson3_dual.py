@@ -46,7 +46,7 @@ def saddle(w: float = 3.5, alpha: float = 0.5, least: float = 2) -> Explorer:
             heights.fill(-far, -near, tint(GREEN, 0.1 + 0.1 * depth))
         plots.links(left, (-2, alpha), (4, alpha), linewidth=1)
         plots.links(left, (0, 0), (4, 4), linestyle=":", label="valley floor")
-        extremes = lagrangian(along, np.array([[0], [4]]))  # L is linear in α.
+        extremes = lagrangian(along, np.array([[0.0], [4.0]]))  # L is linear in α.
         values = extremes.min() - 1.5, extremes.max() + 1
         plots.frame(
             right, (-2, 4), values, "w", "value", title="A slice: L at this price", equal=False

@@ -142,7 +142,7 @@ def strategies(
     def regions(ax: Axes, model: Multiclass, settle: bool) -> dict[int, Contours]:
         places = plots.grid(ax, STEPS)
         found = model.predict(places) if settle else regions_of(model, places)
-        return {region: Contours(ax, 1.0 * (found == region)) for region in np.unique(found)}
+        return {int(region): Contours(ax, 1.0 * (found == region)) for region in np.unique(found)}
 
     def draw(ax: Axes, strategy: str, classes: int, machine: int, settle: bool) -> Readout:
         model, probe = trained(strategy, classes), editor.points[0]
