@@ -66,6 +66,16 @@ def attempt(outside):
         yield attempt
 
 
+def test_a_slow_library_is_loaded_once_but_no_module_that_a_student_names():
+    step = Step(
+        0, "import sys; sorted({'sklearn.svm', 'sklearn.tests', 'this'} & {*sys.modules})", None
+    )
+    with Workers() as workers:
+        assert run([step], workers, {})[step].value == "[]"
+        workers.expect_imports(["this", "sklearn.tests"])
+        assert run([step], workers, {})[step].value == "['sklearn.svm']"
+
+
 def test_ordinary_work_is_allowed(attempt):
     effect = attempt(
         "import asyncio, tempfile, mine, numpy, decimal\n"

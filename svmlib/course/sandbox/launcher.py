@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, Any
@@ -55,6 +56,12 @@ class Launcher:
         if self._server:
             with suppress(OSError):  # With no server, a worker's greeting never comes.
                 self._control.send(self._settings)
+
+    def preload(self, modules: Sequence[str]) -> None:
+        """Import these once for all later processes, where they are forked."""
+        if self._server:
+            with suppress(OSError):
+                self._control.send(json.dumps({"imports": modules}).encode())
 
     def start(self, scratch: Path, user: int | None, stack: ExitStack) -> Pipes:
         """A new process, for which `stack` waits."""

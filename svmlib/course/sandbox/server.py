@@ -64,6 +64,9 @@ def _fork_on_request(session: Session, control: socket.socket, settings: dict[st
             if "reap" in message:
                 workers.remove(message["reap"])
                 os.waitpid(message["reap"], 0)
+            elif "imports" in message:
+                _import(message["imports"])
+                gc.freeze()
             elif pid := os.fork():
                 os.setpgid(pid, pid)
                 workers.add(pid)

@@ -6,7 +6,7 @@ import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
@@ -21,6 +21,12 @@ from svmlib.course.sandbox.launcher import Launcher
 from svmlib.course.sandbox.limits import REPLY_BYTES, Limits
 
 FIRST_USER = 61184  # No account is given a number from here to 65519.
+
+# Each takes about a second. The server is not confined, so it imports no name that a student chose.
+SLOW_LIBRARIES = {
+    "sklearn": ("sklearn.metrics", "sklearn.preprocessing", "sklearn.svm"),
+    "scipy": ("scipy.linalg", "scipy.optimize", "scipy.spatial.distance"),
+}
 
 # What a hand-in finds in its folder: the instructor's files as paths, the student's as content.
 Files = Mapping[str, Path | bytes]
@@ -92,6 +98,11 @@ class Workers:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def expect_imports(self, modules: Iterable[str]) -> None:
+        """Spare later workers a slow library that a hand-in is about to import."""
+        for library in SLOW_LIBRARIES.keys() & {name.partition(".")[0] for name in modules}:
+            self._launcher.preload(SLOW_LIBRARIES[library])
 
     def separate_users(self) -> None:
         """Run each later worker and checker as a Unix user of its own. Needs root, on Linux."""

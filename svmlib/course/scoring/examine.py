@@ -63,6 +63,8 @@ class _Examiner:
         # Checks of functions need no scratch cells. An instructor's own tests may need any cell.
         whole = not self.template.only_checks_functions
         plan = self.planner.plan(whole)
+        own = {step.python for step in plan.steps if step.statement}
+        self.workers.expect_imports(name for python in own for name in parse(python).imports)
         outputs = run(plan.steps, self.workers, self.files)
         for step, output in outputs.items():
             self.found.outputs.setdefault(step.place, []).append(output)
