@@ -43,7 +43,7 @@ class Launcher:
     def __init__(self, fork: bool = CAN_FORK) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="svmcourse-", ignore_cleanup_errors=True)
         self.folder, self._lock = Path(self._folder.name), threading.Lock()
-        self._settings = b""
+        self._settings: dict[str, Any] = {}
         self._server: subprocess.Popen[bytes] | None = None
         if fork:
             self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -52,22 +52,18 @@ class Launcher:
 
     def configure(self, settings: dict[str, Any]) -> None:
         """Call this once, before `start`."""
-        self._settings = json.dumps(settings).encode()
-        if self._server:
-            with suppress(OSError):  # With no server, a worker's greeting never comes.
-                self._control.send(self._settings)
+        self._settings = settings
+        self._tell_server(settings)
 
     def preload(self, modules: Sequence[str]) -> None:
         """Import these once for all later processes, where they are forked."""
-        if self._server:
-            with suppress(OSError):
-                self._control.send(json.dumps({"imports": modules}).encode())
+        self._tell_server({"imports": modules})
 
     def start(self, scratch: Path, user: int | None, stack: ExitStack) -> Pipes:
         """A new process, for which `stack` waits."""
         if self._server:
             return self._fork(scratch, user, stack)
-        process = self._launch(scratch, subprocess.PIPE, self._settings.decode())
+        process = self._launch(scratch, subprocess.PIPE, json.dumps(self._settings))
         stack.callback(process.wait)
         assert process.stdin and process.stdout
         return process.stdin, process.stdout
@@ -87,14 +83,15 @@ class Launcher:
         with self._lock, suppress(OSError):
             socket.send_fds(self._control, [message], [their_requests, their_replies])
             if pid := self._control.recv(32):
-                stack.callback(self._reap, int(pid))
+                stack.callback(self._tell_server, {"reap": int(pid)})
         os.close(their_requests)
         os.close(their_replies)
         return os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
 
-    def _reap(self, pid: int) -> None:
-        with suppress(OSError):
-            self._control.send(json.dumps({"reap": pid}).encode())
+    def _tell_server(self, message: dict[str, Any]) -> None:
+        if self._server:
+            with suppress(OSError):  # If it has ended, a worker's greeting never comes.
+                self._control.send(json.dumps(message).encode())
 
     def _launch(self, folder: Path, streams: int, argument: str) -> subprocess.Popen[bytes]:
         inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}

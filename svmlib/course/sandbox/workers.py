@@ -80,12 +80,11 @@ class Workers:
         launcher: Launcher | None = None,
     ) -> None:
         self.limits, self._launcher = limits, launcher or Launcher()
+        hidden = None if private is None else [*map(str, private), str(self._launcher.folder)]
         self._launcher.configure(
             {
                 "imports": list(imports),
-                "private": None
-                if private is None
-                else [*map(str, [*private, self._launcher.folder])],
+                "private": hidden,
                 "memory_mb": limits.memory_mb,
                 "file_mb": limits.file_mb,
             }

@@ -74,10 +74,11 @@ class _Examiner:
         self.found.helpers = {test.name: self._helpers(test, plan) for test in self.template.tests}
         if self.found.failed() and (whole or self.planner.could_matter(plan)):
             self._retry_with_other_plan(plan, not whole)
-        self._look_for_unrun_work(plan)
+        failed = self.found.failed()
+        for test in (test for test in self.template.tests if test.name in failed):
+            self._look_for_unrun_work(test, plan)
+            self.found.other_version[test.name] = self._other_version(test, plan)
         self._try_rivals(plan)
-        failed = [test for test in self.template.tests if test.name in self.found.failed()]
-        self.found.other_version = {t.name: self._other_version(t, plan) for t in failed}
         return self.found
 
     def _retry_with_other_plan(self, first: Plan, whole: bool) -> None:
@@ -126,18 +127,15 @@ class _Examiner:
                 flag = Flag(FlagCode.RIVAL_DEFINITION, concern, evidence)
                 verdicts[name] = verdicts[name].flagged(flag)
 
-    def _look_for_unrun_work(self, plan: Plan) -> None:
-        for name in self.found.failed():
-            verdict = self.found.verdicts[name]
-            missing = {n for n in plan.needs[name] if self.planner.lacks(n)}
-            test = next(test for test in self.template.tests if test.name == name)
-            answers = self.template.answers_for(test)
-            flag = unrun_definition(self.found.cells, missing)
-            if verdict.outcome == Outcome.NOT_ATTEMPTED and not (flag or verdict.flags):
-                needed = set(self.template.functions).union(*plan.needs.values())
-                flag = stray_attempt(self.found.cells, answers, needed)
-            flag = flag or unrun_fragment(self.found.cells, test, answers)
-            self.found.verdicts[name] = verdict.flagged(flag)
+    def _look_for_unrun_work(self, test: SourceCell, plan: Plan) -> None:
+        verdict, answers = self.found.verdicts[test.name], self.template.answers_for(test)
+        missing = {name for name in plan.needs[test.name] if self.planner.lacks(name)}
+        flag = unrun_definition(self.found.cells, missing)
+        if verdict.outcome == Outcome.NOT_ATTEMPTED and not (flag or verdict.flags):
+            needed = set(self.template.functions).union(*plan.needs.values())
+            flag = stray_attempt(self.found.cells, answers, needed)
+        flag = flag or unrun_fragment(self.found.cells, test, answers)
+        self.found.verdicts[test.name] = verdict.flagged(flag)
 
     def _other_version(self, test: SourceCell, plan: Plan) -> Flag | None:
         """A flag, if code that the test needs was written for another Python or NumPy."""
