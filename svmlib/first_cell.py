@@ -31,6 +31,7 @@ LIBRARIES = {
     "lazy_loader": ("lazy-loader", "0.4"),
     "markupsafe": ("markupsafe", "2.0"),
     "mistune": ("mistune", "3.0"),
+    "msgspec": ("msgspec", "0.21"),
     "psutil": ("psutil", "5.9"),
 }
 KEEP_ON_COLAB = (

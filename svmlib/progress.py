@@ -17,6 +17,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
+import msgspec
+
 FILE_NAME = "my-progress.json"
 VERSION = 1
 LOCK_SECONDS = 2
@@ -52,17 +54,12 @@ class Progress:
     def from_json(cls, content: bytes) -> Self:
         """The progress in a file. Raises ValueError if it is damaged, or NewerProgress."""
         try:
-            match json.loads(content):
+            match fields := json.loads(content):
                 case {"version": int(version)} if version > VERSION:
                     raise NewerProgress("it was written by a newer svmlib")
-                case {"version": 1, "answers": dict(answers), "ticks": list(ticks)}:
-                    given = {key: GivenAnswer(*pair) for key, pair in answers.items()}
-                    texts = [*ticks, *(answer.text for answer in given.values())]
-                    if all(isinstance(text, str) for text in texts) and all(
-                        isinstance(answer.time, float) for answer in given.values()
-                    ):
-                        return cls(given, frozenset(ticks))
-        except (ValueError, TypeError, RecursionError) as error:
+                case {"version": 1, "answers": _, "ticks": _}:
+                    return msgspec.convert(fields, cls)
+        except (ValueError, RecursionError) as error:
             raise ValueError("it is damaged") from error
         raise ValueError("it is damaged")
 

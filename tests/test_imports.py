@@ -32,7 +32,7 @@ MAY_IMPORT = {
 
 def part_of(name):
     part = name.split(".")[1]
-    part = svmlib._HOME.get(part, part)
+    part = "estimators" if part in ("SVC", "SVR") else part
     return part if part in MAY_IMPORT else "maths"
 
 
@@ -108,6 +108,5 @@ def test_nothing_heavy_is_loaded(code, allowed):
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     packages = {name.split(".")[0] for name in done.stdout.split()} - sys.stdlib_module_names
-    assert {name for name in packages if not name.startswith(("_", "cython"))} == allowed | {
-        "svmlib"
-    }
+    public = {name for name in packages if not name.startswith(("_", "cython"))}
+    assert public == {"svmlib", "lazy_loader", *allowed}

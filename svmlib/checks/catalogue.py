@@ -8,6 +8,8 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+import msgspec
+
 from svmlib.checks.results import Mistake
 
 FOLDER = Path(__file__).parent
@@ -58,6 +60,32 @@ class Exercise:
         return Mistake(id, entry["title"], message, self.lesson, self.section, credit)
 
 
+class _MistakeTable(msgspec.Struct):
+    title: str
+    message: str
+    lesson: str = ""
+    section: str = ""
+    credit: float = 0
+    gives: list[Any] | None = None
+    also_gives: tuple[list[Any], ...] = ()
+
+
+class _ExerciseTable(msgspec.Struct):
+    lesson: str
+    section: str
+    returns: str
+    examples: tuple[str, ...] | None = None
+    expected: list[Any] = []
+    mistakes: dict[str, _MistakeTable] = {}
+    tolerance: float = 1e-9
+    may_call: tuple[str, ...] = ()
+    judge: str | None = None
+    hints: tuple[str, ...] = ()
+    worked: tuple[tuple[str, ...], ...] = ()
+    is_challenge: bool = False
+    may_change_input: bool = False
+
+
 def lesson_name(notebook: str) -> str:
     """A lesson as its readers know it: "lesson 2" for the notebook 02_soft_margin."""
     number = notebook.partition("_")[0]
@@ -87,9 +115,10 @@ def read_exercises(assignment: str) -> list[Exercise]:
     found = []
     for name in (name for name in tables if name not in shared):
         try:
-            found.append(_exercise(name, assignment, shared | tables[name]))
-        except KeyError as missing:
-            raise ValueError(f"{path.name}: {name} lacks the key {missing}.") from None
+            table = msgspec.convert(shared | tables[name], _ExerciseTable)
+        except msgspec.ValidationError as error:
+            raise ValueError(f"{path.name}: in [{name}]: {error}.") from None
+        found.append(_exercise(name, assignment, table))
     return found
 
 
@@ -111,42 +140,24 @@ def _read(path: Path) -> dict[str, Any]:
         raise ValueError(f"{path.name}: {error}") from None
 
 
-def _exercise(name: str, assignment: str, table: dict[str, Any]) -> Exercise:
-    calls, expected = ([], []) if "judge" in table else (table["examples"], table["expected"])
-    mistakes = table.get("mistakes", {})
-    fingerprints = {id: entry["gives"] for id, entry in mistakes.items() if "gives" in entry}
-    for id, entry in mistakes.items():
-        fingerprints |= {f"{id}/{n}": each for n, each in enumerate(entry.get("also_gives", ()), 2)}
+def _exercise(name: str, assignment: str, table: _ExerciseTable) -> Exercise:
+    calls, expected = ((), []) if table.judge else (table.examples, table.expected)
+    if calls is None:
+        raise ValueError(f"{assignment}.toml: {name} needs examples or a judge.")
+    mistakes, fingerprints = {}, dict[str, list[Any]]()
+    for id, entry in table.mistakes.items():
+        where = entry.lesson or table.lesson, entry.section or table.section
+        mistakes[id] = Mistake(id, entry.title, entry.message, *where, entry.credit)
+        fingerprints |= {} if entry.gives is None else {id: entry.gives}
+    for id, entry in table.mistakes.items():
+        fingerprints |= {f"{id}/{n}": each for n, each in enumerate(entry.also_gives, 2)}
     for key, values in {"expected": expected, **fingerprints}.items():
         if len(values) != len(calls):
             raise ValueError(
                 f"{assignment}.toml: {name} has {len(calls)} examples, "
                 f"but '{key}' lists {len(values)} values."
             )
-    return Exercise(
-        name=name,
-        assignment=assignment,
-        lesson=table["lesson"],
-        section=table["section"],
-        returns=table["returns"],
-        examples=tuple(map(Example, calls, expected)),
-        mistakes={
-            id: Mistake(
-                id,
-                entry["title"],
-                entry["message"],
-                entry.get("lesson", table["lesson"]),
-                entry.get("section", table["section"]),
-                entry.get("credit", 0),
-            )
-            for id, entry in mistakes.items()
-        },
-        fingerprints=fingerprints,
-        tolerance=table.get("tolerance", 1e-9),
-        may_call=tuple(table.get("may_call", ())),
-        judge=table.get("judge"),
-        hints=tuple(table.get("hints", ())),
-        worked=tuple(map(tuple, table.get("worked", ()))),
-        is_challenge=table.get("is_challenge", False),
-        may_change_input=table.get("may_change_input", False),
-    )
+    fields = msgspec.structs.asdict(table)
+    del fields["expected"]
+    fields.update(examples=tuple(map(Example, calls, expected)), mistakes=mistakes)
+    return Exercise(name, assignment, fingerprints=fingerprints, **fields)

@@ -1,9 +1,8 @@
 """What a check found, as plain data that the summary, the terminal and the grader all read."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Self
 
 
 class Outcome(StrEnum):
@@ -50,14 +49,6 @@ class Result:
     @property
     def passed(self) -> bool:
         return self.outcome is Outcome.RIGHT
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        mistake = Mistake(**data["mistake"]) if data["mistake"] else None
-        return cls(**{**data, "outcome": Outcome(data["outcome"]), "mistake": mistake})
 
 
 # Each of these is called with the result of every `check`, before the check prints or raises.

@@ -2,11 +2,20 @@
 
 import json
 import stat
-from collections.abc import Mapping
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from svmlib.course import CourseError
+
+T = TypeVar("T")
+Migration = Callable[[dict[str, Any]], None]
+
+
+class _Versioned(msgspec.Struct):
+    version: int
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -28,15 +37,24 @@ def write_whole(path: Path, content: bytes) -> None:
         raise CourseError(f"Cannot write {path}: {error.strerror}.{advice}") from None
 
 
-def write_json(path: Path, version: int, fields: Mapping[str, Any], indent: int | None = 1) -> None:
-    write_whole(path, (json.dumps({"version": version, **fields}, indent=indent) + "\n").encode())
+def write_json(path: Path, version: int, data: object, indent: int | None = 1) -> None:
+    """Write a dataclass's fields under a version number."""
+    fields = {"version": version, **msgspec.to_builtins(data)}
+    write_whole(path, (json.dumps(fields, indent=indent) + "\n").encode())
 
 
-def read_json(path: Path, newest: int) -> tuple[int, dict[str, Any]]:
-    """The version and the other fields. A damaged file raises ValueError."""
-    fields = json.loads(path.read_bytes())
-    if not isinstance(fields, dict) or not isinstance(version := fields.pop("version", None), int):
-        raise ValueError("it states no version")
-    if version > newest:
-        raise CourseError(f"{path} was written by a newer svmlib. Upgrade svmlib.")
-    return version, fields
+def read_json(path: Path, kind: type[T], newest: int, migrate: Migration | None = None) -> T:
+    """The dataclass that a file holds. A damaged file raises ValueError.
+
+    `migrate` brings the fields of a version 1 file up to date.
+    """
+    try:
+        fields = json.loads(path.read_bytes())
+        version = msgspec.convert(fields, _Versioned).version
+        if version > newest:
+            raise CourseError(f"{path} was written by a newer svmlib. Upgrade svmlib.")
+        if version == 1 and migrate:
+            migrate(fields)
+    except (LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise ValueError("its fields are not as expected") from error
+    return msgspec.convert(fields, kind)

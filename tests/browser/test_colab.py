@@ -108,7 +108,7 @@ def test_a_lesson_and_an_assignment_work_alone(browser, programs, published, env
         tab.page.evaluate("Jupyter.notebook.save_notebook()")
         tab.close()
     after = set(run(programs / "pip", "freeze", env=env).split())
-    assert [line.partition("=")[0] for line in before ^ after] == ["latex2mathml"]
+    assert {line.partition("=")[0] for line in before ^ after} == {"latex2mathml", "msgspec"}
     (marks,) = classroom.grade(
         classroom.make_course(tmp_path / "course"), {"ada": (folder / names[1]).read_bytes()}
     ).values()

@@ -18,11 +18,13 @@ expected = [3]
     ("text", "fault"),
     [
         (GOOD.replace("[3]", "[3, 4]"), "double has 1 examples, but 'expected' lists 2"),
-        (GOOD.replace("returns", "return"), "double lacks the key 'returns'"),
+        (GOOD.replace("returns", "return"), r"\[double\].*missing .*returns"),
+        (GOOD + 'hints = "Try 2."', r"\[double\].*Expected `array`, got `str`.*hints"),
+        (GOOD.replace("examples", "example"), "double needs examples or a judge"),
         (GOOD.replace('"x=1.5"', "x=1.5"), "line 6"),
         (GOOD, "first already has a double"),
     ],
-    ids=["count", "key", "syntax", "twice"],
+    ids=["count", "key", "type", "examples", "syntax", "twice"],
 )
 def test_the_fault_is_named(text, fault, tmp_path, monkeypatch):
     folder = tmp_path / "assignments"

@@ -1,12 +1,11 @@
 """What a check says and reports, on the exercises of the soft-margin assignment."""
 
-import json
 import subprocess
 import sys
 
 import pytest
 
-from svmlib.checks import CheckFailed, Outcome, Result, examine
+from svmlib.checks import CheckFailed, Outcome, examine
 from svmlib.checks.wording import wrapped
 from tests.assignments.course import answer, outcome, run, session
 
@@ -234,11 +233,6 @@ def test_an_interrupt_stops_the_check_at_once():
     namespace = student("calls = []", objective="calls.append(hinge)\nraise KeyboardInterrupt")
     assert outcome(PS2, "objective", namespace).outcome is Outcome.CRASHED
     assert len(namespace["calls"]) == 1
-
-
-def test_a_result_survives_json():
-    result = examine("hinge", student(hinge="return 1 - y * decision(w, b, x)"))
-    assert Result.from_dict(json.loads(json.dumps(result.to_dict()))) == result
 
 
 def test_the_summary_lists_every_function_and_what_to_hand_in():

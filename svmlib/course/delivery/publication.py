@@ -1,7 +1,7 @@
 """Writing a students' repository or site into a folder, again and again, touching nothing else."""
 
 import hashlib
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from svmlib.course import CourseError
@@ -90,8 +90,8 @@ def last_publication(folder: Path, command: str = "publish") -> Publication:
             )
         return Publication()
     try:
-        return Publication(**read_json(record, VERSION)[1])
-    except (ValueError, TypeError) as error:
+        return read_json(record, Publication, VERSION)
+    except ValueError as error:
         raise CourseError(f"{record} is damaged. Restore it with git.") from error
 
 
@@ -131,7 +131,7 @@ def write(
     record = folder / RECORD_OF.format(command)
     publication.files = digests
     publication.replacing = {name: [present[name]] if name in present else [] for name in paths}
-    write_json(record, VERSION, asdict(publication))
+    write_json(record, VERSION, publication)
     for name, path in paths.items():
         _draft(path).unlink(missing_ok=True)
         if name not in files:
@@ -141,7 +141,7 @@ def write(
         if files[name].startswith(b"#!"):
             path.chmod(0o755)
     publication.replacing = {}
-    write_json(record, VERSION, asdict(publication))
+    write_json(record, VERSION, publication)
 
 
 def _remove(path: Path, folder: Path) -> None:

@@ -1,6 +1,6 @@
 """What is known about one assignment's hand-ins that the files themselves do not say."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -93,7 +93,7 @@ class Person:
 
 @dataclass
 class Ledger:
-    folder: Path
+    folder: Path = Path()  # where it is kept
     students: dict[str, Submitter] = field(default_factory=dict)
     roster: list[Person] = field(default_factory=list)
     teams: dict[str, list[str]] = field(default_factory=dict)  # team -> its members' ids
@@ -115,23 +115,15 @@ class Ledger:
     def read(self, path: Path) -> "Ledger":
         """The state of this ledger that `path` holds."""
         try:
-            version, data = read_json(path, VERSION)
-            if version == 1:
-                _migrate(data)
-            for student in data["students"].values():
-                student["attempts"] = [Attempt(**attempt) for attempt in student["attempts"]]
-            data["students"] = {key: Submitter(**one) for key, one in data["students"].items()}
-            data["roster"] = [Person(**person) for person in data["roster"]]
-            return Ledger(self.folder, **data)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            return replace(read_json(path, Ledger, VERSION, _migrate), folder=self.folder)
+        except ValueError as error:
             raise CourseError(
                 f"{path} is damaged ({error}). Restore it, or delete it and import the downloads "
                 "again, oldest first. Marks are not kept in it."
             ) from None
 
     def save(self, path: Path | None = None) -> None:
-        data = asdict(self)
-        del data["folder"]
+        data = {name: value for name, value in vars(self).items() if name != "folder"}
         write_json(path or self.folder / "ledger.json", VERSION, data)
 
     @property

@@ -3,8 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated
+
+import msgspec
 
 from svmlib.course import CourseError
 from svmlib.course.files import read_json
@@ -16,25 +19,23 @@ GRADEBOOK = "gradebook"  # In place of a marker's name: the mark that is there a
 
 @dataclass(frozen=True, slots=True)
 class GivenMark:
-    marker: str
     key: str
     basis: str
     score: float
     ticks: list[str]
     comment: str
-    time: int
+    time: Annotated[int, msgspec.Meta(gt=0, lt=2**53)]
+    marker: str = ""  # The file names them once.
 
     def __post_init__(self) -> None:
-        is_whole = (
-            isinstance(self.ticks, list)
-            and all(isinstance(t, str) for t in (self.key, self.basis, self.comment, *self.ticks))
-            and type(self.score) in (int, float)
-            and type(self.time) is int
-            and 0 < self.time < 2**53
-        )
-        if not is_whole:
-            raise ValueError("a mark in it is damaged")
         "".join((self.comment, *self.ticks)).encode()  # Half an emoji cannot be stored.
+
+
+@dataclass(frozen=True)
+class MarkerFile:
+    assignment: str
+    marker: str
+    marks: list[GivenMark]
 
 
 def marker_name(typed: str, known: Iterable[str] = ()) -> str:
@@ -52,14 +53,13 @@ def read_marker_file(path: Path, assignment: str) -> list[GivenMark]:
     try:
         if path.stat().st_size > MAX_MEGABYTES * 2**20:
             raise ValueError(f"it is larger than {MAX_MEGABYTES} MB")
-        _, fields = read_json(path, VERSION)
-        if fields["assignment"] != assignment:
-            raise CourseError(f"{path} has marks for {fields['assignment']!r}, not {assignment}.")
-        marker = marker_name(fields["marker"])
-        return [GivenMark(marker, **mark) for mark in fields["marks"]]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        cause = error if isinstance(error, ValueError) else "its fields are not as expected"
+        file = read_json(path, MarkerFile, VERSION)
+    except ValueError as cause:
         raise CourseError(
             f"{path} is not a marker's file ({cause}). No marks were taken in. "
             "Ask for the file that Download marks saves."
         ) from None
+    if file.assignment != assignment:
+        raise CourseError(f"{path} has marks for {file.assignment!r}, not {assignment}.")
+    marker = marker_name(file.marker)
+    return [replace(mark, marker=marker) for mark in file.marks]

@@ -1,18 +1,17 @@
 """The grading record in autograded/: what the gradebook has no field for. See docs/grading.md."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from contextlib import suppress
 from typing import Any
 
-from svmlib.checks import Mistake
 from svmlib.course.course import Course
 from svmlib.course.files import read_json, write_json
-from svmlib.course.flags import Flag, FlagCode
+from svmlib.course.flags import FlagCode
 from svmlib.course.marks.gradebook import Key
 from svmlib.course.marks.hand_marks import Mark
 from svmlib.course.repair.folder import read_folder
 from svmlib.course.scoring.assignment import Assignment
-from svmlib.course.scoring.results import CellResult, NotebookResult
+from svmlib.course.scoring.results import NotebookResult
 
 VERSION = 2
 EARLIER_RELEASE = "version 1"
@@ -24,20 +23,16 @@ Records = Mapping[str, NotebookResult]  # By the notebook's name.
 def write_records(course: Course, assignment: Assignment, student: str, records: Records) -> None:
     folder = course.autograded(assignment.name, student)
     for notebook, record in records.items():
-        write_json(folder / f"{notebook}{SUFFIX}", VERSION, asdict(record), indent=None)
+        write_json(folder / f"{notebook}{SUFFIX}", VERSION, record, indent=None)
 
 
 def read_records(course: Course, assignment: Assignment, student: str) -> Records:
     """The records that can be read. Without one, the hand-in is simply graded again."""
     folder, records = course.autograded(assignment.name, student), {}
     for template in assignment.templates:
-        try:
-            version, fields = read_json(folder / f"{template.name}{SUFFIX}", VERSION)
-            fields = _from_version_1(fields) if version == 1 else fields
-            fields["cells"] = {name: _cell_result(cell) for name, cell in fields["cells"].items()}
-            records[template.name] = NotebookResult(**fields)
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
-            continue
+        with suppress(OSError, ValueError):
+            path = folder / f"{template.name}{SUFFIX}"
+            records[template.name] = read_json(path, NotebookResult, VERSION, _from_version_1)
     return records
 
 
@@ -72,17 +67,8 @@ def why_stale(
     return ""
 
 
-def _cell_result(fields: dict[str, Any]) -> CellResult:
-    fields["mistake"] = fields["mistake"] and Mistake(**fields["mistake"])
-    fields["flags"] = tuple(
-        Flag(**flag | {"code": FlagCode(flag["code"])}) for flag in fields["flags"]
-    )
-    return CellResult(**fields)
-
-
-def _from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
+def _from_version_1(fields: dict[str, Any]) -> None:
     """Its concerns have no codes. It is always stale, and serves to carry hand marks over."""
-    del fields["problem"]
     fields["tests_digest"] = EARLIER_RELEASE
     fields["cells"] = fields.pop("entries")
     for cell in fields["cells"].values():
@@ -91,4 +77,3 @@ def _from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
         if outdated is not None:
             flags.append({"code": FlagCode.MARK_OUTDATED, "message": f"it was given {outdated:g}"})
         cell.update(max_score=0, flags=flags)
-    return fields

@@ -5,6 +5,7 @@ import __future__
 import random
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from dataclasses import asdict
 from functools import cache
 from typing import Any
 
@@ -37,7 +38,7 @@ def check(
         result = examine(exercise, notebook, hidden, proven)
         if hidden:
             result = with_credit(result, notebook, hidden, proven)
-    found = result.to_dict() if result and notebook.is_connected else None
+    found = asdict(result) if result and notebook.is_connected else None
     return {"result": found, "errnos": [n for n in notebook.errnos if isinstance(n, int)]}
 
 

@@ -13,6 +13,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
+import msgspec
+
 from svmlib.checks import Result
 from svmlib.checks.calling import ERRORS
 from svmlib.checks.wording import without_output
@@ -206,7 +208,7 @@ class _Runner:
         _require_disk_space(reply.get("errnos", ()))
         if not reply.get("result"):
             return StepOutput(stopped=stopped or CRASHED), False
-        result = Result.from_dict(reply["result"])
+        result = msgspec.convert(reply["result"], Result)
         result = replace(result, text=_clean(result.text))
         output = StepOutput(results=(result,), stopped=stopped)
         if result.passed:
