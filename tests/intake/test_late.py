@@ -5,7 +5,7 @@ import pytest
 from svmlib.course import CourseError
 from svmlib.course.intake.ledger import Attempt, Submitter
 from svmlib.course.marks.deadlines import read_deadline
-from svmlib.course.marks.lateness import Arrival, arrival, lateness
+from svmlib.course.marks.lateness import Arrival, arrival_of, lateness
 
 FILE = """\
 timezone = "America/New_York"
@@ -59,10 +59,10 @@ def test_each_day_begun_costs_the_penalty(read, student, time, percent):
 
 
 def test_late_with_no_time_is_flagged_until_the_file_settles_it(tmp_path, read):
-    came = arrival(tmp_path, Submitter(attempts=[LATE]))
-    percents = [lateness(came, read(), [id]).percent for id in ("ada", "bo", "4102", "4103")]
+    arrival = arrival_of(tmp_path, Submitter(attempts=[LATE]))
+    percents = [lateness(arrival, read(), [id]).percent for id in ("ada", "bo", "4102", "4103")]
     assert percents == [None, None, 10, 0]
-    unruled = lateness(came, None, ["ada"])
+    unruled = lateness(arrival, None, ["ada"])
     assert unruled.percent == 0 and "late" in unruled.note
 
 
@@ -79,7 +79,7 @@ def test_late_with_no_time_is_flagged_until_the_file_settles_it(tmp_path, read):
 )
 def test_the_exchanges_timestamp(tmp_path, read, stamp, percent):
     (tmp_path / "timestamp.txt").write_text(stamp)
-    assert lateness(arrival(tmp_path, Submitter()), read(), ["ada"]).percent == percent
+    assert lateness(arrival_of(tmp_path, Submitter()), read(), ["ada"]).percent == percent
 
 
 @pytest.mark.parametrize(

@@ -50,13 +50,13 @@ def demo() -> Path:
     assignment = load_assignment(course, ASSIGNMENT)
     run = grade_class(course, assignment)
     _mark_by_hand(course, read_marks(course, assignment).with_status(Status.NEEDS_MARKING))
-    now = read_marks(course, assignment)
+    class_marks = read_marks(course, assignment)
     counts = [
         (f"{one.exercise}, {one.mistake.title}", f"{len(one.students)} students")
-        for one in common_mistakes(now.students)[:3]
+        for one in common_mistakes(class_marks.students)[:3]
     ]
     print(*listing("Commonest mistakes", counts), sep="\n")
-    report(course, run, now, remark="a made-up class")
+    report(course, run, class_marks, remark="a made-up class")
     return course.reports(ASSIGNMENT) / "report.html"
 
 

@@ -77,40 +77,42 @@ def _withdraw_undone(course: Course, name: str) -> None:
                 rmtree(str(folder))
 
 
-def report(course: Course, run: GradeRun, now: ClassMarks, remark: str = "") -> None:
+def report(course: Course, run: GradeRun, class_marks: ClassMarks, remark: str = "") -> None:
     """Write the reports, give Formgrader the roster's names, and say what needs a person."""
-    write_reports(course, now, remark)
+    write_reports(course, class_marks, remark)
     with course.gradebook() as book:
-        names = {one.student_id: one.name for one in now.students if one.standing.person}
-        AssignmentMarks(book, now.assignment.name).add_names(names)
+        names = {one.student_id: one.name for one in class_marks.students if one.standing.person}
+        AssignmentMarks(book, class_marks.assignment.name).add_names(names)
 
     changes = [
         (one.label, f"{change}; the total is now {points(one.final_score)}")
         if one.status is Status.GRADED
         else (one.label, change)
-        for one in now.students
+        for one in class_marks.students
         if (change := run.changes.get(one.standing.hand_in or ""))
     ]
-    by_status = {status: now.with_status(status) for status in Status}
+    by_status = {status: class_marks.with_status(status) for status in Status}
     counts = ", ".join(f"{len(rows)} {status}" for status, rows in by_status.items() if rows)
     flagged = by_status[Status.NEEDS_ATTENTION]
-    reports = course.reports(now.assignment.name)
+    reports = course.reports(class_marks.assignment.name)
     lines = [
-        f"\n{now.assignment.name}: ran {many(len(run.graded), 'hand-in')}, "
+        f"\n{class_marks.assignment.name}: ran {many(len(run.graded), 'hand-in')}, "
         f"{len(run.unchanged)} unchanged.",
         f"Status: {counts or 'no hand-ins'}.",
         *listing("Changed scores from the tests", changes),
-        *late_work([one for one in now.students if one.status is not Status.NEEDS_ATTENTION]),
+        *late_work(
+            [one for one in class_marks.students if one.status is not Status.NEEDS_ATTENTION]
+        ),
         *listing("Needs a person", [(one.label, "; ".join(one.attention)) for one in flagged]),
         *(
             f"\nWarning: {text} Ignore this if they have yet to hand in."
-            for text in now.unknown_ids
+            for text in class_marks.unknown_ids
         ),
         "",
     ]
     if by_status[Status.NEEDS_MARKING]:
         lines.append(
-            f"Mark the written answers: svmcourse mark {now.assignment.name} --markers NAME"
+            f"Mark the written answers: svmcourse mark {class_marks.assignment.name} --markers NAME"
         )
     lines.append(f"Class report: {shown(reports / 'report.html')}")
     lines.append(f"Marks:        {shown(reports / 'grades.csv')}")

@@ -41,36 +41,36 @@ def mark(
     if markers:
         with _marking(course, assignment) as marking:
             print(f"Shared out {many(marking.share_out(markers), 'new answer')}.")
-    now = read_marks(course, assignment)
+    class_marks = read_marks(course, assignment)
     if markers:
-        _say([f"Send {shown(page)}" for page in write_marking_pages(course, now)])
-    write_reports(course, now)
-    _say(_summary(now))
+        _say([f"Send {shown(page)}" for page in write_marking_pages(course, class_marks)])
+    write_reports(course, class_marks)
+    _say(_summary(class_marks))
     print(f"\nClass report: {shown(course.reports(name) / 'report.html')}")
 
 
 @contextmanager
 def _marking(course: Course, assignment: Assignment) -> Iterator[Marking]:
-    now = read_marks(course, assignment)
-    if not any(student.exercises for student in now.students):
+    class_marks = read_marks(course, assignment)
+    if not any(student.exercises for student in class_marks.students):
         raise CourseError(f"No hand-in is graded yet. Run svmcourse grade {assignment.name}.")
     with course.gradebook() as book:
-        yield (marking := Marking(AssignmentMarks(book, assignment.name), now))
+        yield (marking := Marking(AssignmentMarks(book, assignment.name), class_marks))
         marking.save()
 
 
-def _summary(now: ClassMarks) -> list[str]:
-    command, lines = f"svmcourse mark {now.assignment.name}", []
-    for one in marker_progress(now):
+def _summary(class_marks: ClassMarks) -> list[str]:
+    command, lines = f"svmcourse mark {class_marks.assignment.name}", []
+    for one in marker_progress(class_marks):
         mean = "" if one.mean is None else f", mean {one.mean:.2f}"
         lines.append(f"  {one.name}: {one.shared - one.waiting} of {one.shared} marked{mean}")
     lines = ["\nMarkers:", *lines] if lines else []
-    if disputes := listing("Markers disagree, so these are not final", disagreements(now)):
+    if disputes := listing("Markers disagree, so these are not final", disagreements(class_marks)):
         choose = f"Choose with `{command} --settle STUDENT MARKER`; `{GRADEBOOK}` keeps its mark."
         lines += [*disputes, choose]
     unshared = [
         (student.label, "share out with --markers, or mark in Formgrader")
-        for student in now.students
+        for student in class_marks.students
         if any(one.by_hand and one.mark.is_open and not one.shares for one in student.exercises)
     ]
     return lines + listing("With no marker", unshared)

@@ -68,13 +68,13 @@ class Importer:
         known = {path.name for path in self.submitted.root.glob("*")} | self.ledger.students.keys()
         self.ledger.used, self.ledger.unused = {}, {}
         with open_download(download) as entries:
-            claims = self._parse_names(entries, known, download)
-            self._refuse_other_assignment(claims, other_assignments, download)
-            folders = self._identify({claim.id: claim for claim in claims.values()}, known)
+            parsed_names = self._parse_names(entries, known, download)
+            self._refuse_other_assignment(parsed_names, other_assignments, download)
+            folders = self._identify({parsed.id: parsed for parsed in parsed_names.values()}, known)
             files: dict[str, Files] = defaultdict(list)
-            for entry, claim in claims.items():
-                files[folders[claim.id]].append((entry, claim))
-            downloaded = max(entry.saved for entry in claims)
+            for entry, parsed in parsed_names.items():
+                files[folders[parsed.id]].append((entry, parsed))
+            downloaded = max(entry.saved for entry in parsed_names)
             for name, own in files.items():
                 self._take(name, _by_attempt(own), downloaded)
         if self.platform == MOODLE.name:
@@ -101,18 +101,18 @@ class Importer:
         people = self.people or self.ledger.roster
         known = known | {id for person in people for id in (person.id, *person.aliases)}
         if not self.plain and (found := recognise(usable, known)):
-            self.platform, claims = found
+            self.platform, parsed_names = found
         else:
-            claims = parse_plain_names(usable, self.assignment, known, download.stem)
+            parsed_names = parse_plain_names(usable, self.assignment, known, download.stem)
             if not self.plain:
-                refuse_unknown_pattern(claims, known)
-                refuse_other_readings(claims, self.assignment, known, download.stem)
-        unowned = [entry for entry in usable if entry not in claims]
-        if claims and not self.plain:
+                refuse_unknown_pattern(parsed_names, known)
+                refuse_other_readings(parsed_names, self.assignment, known, download.stem)
+        unowned = [entry for entry in usable if entry not in parsed_names]
+        if parsed_names and not self.plain:
             refuse_unowned(unowned, " To leave it out, add --plain." * (self.platform == PLAIN))
         indexes = [e for e in unowned if self.platform == BRIGHTSPACE.name and INDEX.search(e.path)]
         for index in indexes:
-            claims |= brightspace_comments(index, claims)
+            parsed_names |= brightspace_comments(index, parsed_names)
         for entry in entries:
             if entry.escapes:
                 self.ledger.unused[entry.path] = "its path leads out of the download"
@@ -120,21 +120,23 @@ class Importer:
                 self.ledger.unused[entry.path] = LITTER
             elif entry in indexes:
                 self.ledger.unused[entry.path] = "only the students' comments were taken from it"
-            elif entry not in claims:
+            elif entry not in parsed_names:
                 self.ledger.unused[entry.path] = "its name does not say whose hand-in it is"
-        if not claims:
+        if not parsed_names:
             raise CourseError(
                 f"{download} holds no hand-ins. Use the platform's own download, or name each "
                 "notebook or folder after its student: ada.ipynb or ada/."
                 + "".join(f"\n  {name}: {why}" for name, why in [*self.ledger.unused.items()][:10])
             )
-        return claims
+        return parsed_names
 
     def _refuse_other_assignment(
-        self, claims: ParsedNames, others: Collection[str], download: Path
+        self, parsed_names: ParsedNames, others: Collection[str], download: Path
     ) -> None:
         def naming(assignment: str) -> int:
-            return len({claim.id for entry, claim in claims.items() if assignment in entry.path})
+            return len(
+                {parsed.id for entry, parsed in parsed_names.items() if assignment in entry.path}
+            )
 
         for other in others:
             # One or two students may have uploaded the wrong file; the grader tells us of those.
@@ -144,14 +146,14 @@ class Importer:
                     "was imported. If it is the right download, add --replace."
                 )
 
-    def _identify(self, claims: dict[str, ParsedName], known: set[str]) -> dict[str, str]:
+    def _identify(self, parsed_names: dict[str, ParsedName], known: set[str]) -> dict[str, str]:
         """The platform's id -> the student's folder, which is also their id in nbgrader."""
         students, folders = self.ledger.students, self.ledger.by_platform_id(self.platform)
         taken = {name.casefold() for name in known}
         roster = Roster(people := self.people or self.ledger.roster)
         if self.platform == PLAIN and not self.plain:
             is_listed = any(one.ids.keys() - {PLAIN} for one in students.values())
-            refuse_unclear_ids(claims, known, folders, roster, is_listed)
+            refuse_unclear_ids(parsed_names, known, folders, roster, is_listed)
         paths = self.submitted.root.glob(f"*/{self.assignment}")
         existing = {*students, *(path.parent.name for path in paths)}
         # A row of the gradebook, or a team, has one folder under whatever name its work comes.
@@ -160,18 +162,18 @@ class Importer:
         team_of = team_by_member(self.ledger, roster)
         # An upload keeps its number when Canvas stops, or starts, hiding the names.
         by_serial = {a.serial: id for id, s in students.items() for a in s.attempts if a.serial}
-        for id, claim in claims.items():
+        for id, parsed in parsed_names.items():
             if id not in folders:
-                rows = roster.owners(id, Submitter({self.platform: [id]}, claim.name))
+                rows = roster.owners(id, Submitter({self.platform: [id]}, parsed.name))
                 address = rows[0].address if len(rows) == 1 and self.platform != PLAIN else None
-                name = safe_id(address or (claim.name if len(rows) > 1 else id))
-                uploader = by_serial.get(claim.serial or 0)
+                name = safe_id(address or (parsed.name if len(rows) > 1 else id))
+                uploader = by_serial.get(parsed.serial or 0)
                 own = [by_row[row.id] for row in rows if row.id in by_row]
                 team = team_of.get(rows[0].id if rows else id)
                 mates = {by_row.get(m, m) for m in team_of if team_of[m] == team} if team else set()
                 shared = self._team_folder(mates)
-                is_teams = shared and claim.serial and claim.name == students[shared].name
-                if uploader and students[uploader].lasting != claim.lasting:
+                is_teams = shared and parsed.serial and parsed.name == students[shared].name
+                if uploader and students[uploader].lasting != parsed.lasting:
                     name = uploader
                 elif shared and (is_teams or self.platform == PLAIN):
                     name = shared
@@ -180,10 +182,10 @@ class Importer:
                 elif name not in known or self.platform in students.get(name, Submitter()).ids:
                     name = unused(name, taken)
                 taken.add(name.casefold())
-                students.setdefault(name, Submitter(lasting=claim.lasting or bool(address)))
+                students.setdefault(name, Submitter(lasting=parsed.lasting or bool(address)))
                 students[name].ids.setdefault(self.platform, []).append(id)
                 folders[id] = name
-            students[folders[id]].name = claim.name or students[folders[id]].name
+            students[folders[id]].name = parsed.name or students[folders[id]].name
         return folders
 
     def _team_folder(self, names: set[str]) -> str | None:
@@ -228,8 +230,10 @@ class Importer:
         draft = new_draft(self.ledger)
         draft.mkdir(parents=True)
         lost, is_notebook = [], False
-        claims = [claim for _, claim in files]
-        for (entry, claim), path in zip(files, safe_paths(c.file for c in claims), strict=True):
+        parsed_names = [parsed for _, parsed in files]
+        for (entry, parsed), path in zip(
+            files, safe_paths(c.file for c in parsed_names), strict=True
+        ):
             is_collected = entry.path.endswith(f"/{self.assignment}/{TIMESTAMP}")
             if path.casefold() == TIMESTAMP and not (self.platform == PLAIN and is_collected):
                 self.ledger.unused[entry.path] = "nbgrader would take it for the hand-in time"
@@ -238,7 +242,7 @@ class Importer:
                 content = entry.read()
             except Unreadable as why:
                 self.ledger.unused[entry.path] = f"it {why}"
-                lost.append(f"{claim.file} was not imported: it {why}")
+                lost.append(f"{parsed.file} was not imported: it {why}")
                 continue
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
             (draft / path).write_bytes(content)
@@ -247,11 +251,11 @@ class Importer:
             digest=keep(draft, self.ledger.folder / name),
             platform=self.platform,
             saved=max(entry.saved for entry, _ in files),
-            serial=max(claim.serial or 0 for claim in claims) or None,
-            time=claims[0].time if all(claim.time for claim in claims) else None,
-            late=any(claim.late for claim in claims),
-            on_time=all(claim.on_time for claim in claims),
-            prefix=max(claim.prefix for claim in claims),
+            serial=max(parsed.serial or 0 for parsed in parsed_names) or None,
+            time=parsed_names[0].time if all(parsed.time for parsed in parsed_names) else None,
+            late=any(parsed.late for parsed in parsed_names),
+            on_time=all(parsed.on_time for parsed in parsed_names),
+            prefix=max(parsed.prefix for parsed in parsed_names),
             lost=lost,
             has_notebook=is_notebook,
             first_download=downloaded,
@@ -261,10 +265,10 @@ class Importer:
 
 def _by_attempt(files: Files) -> list[Files]:
     """Oldest first. Attempts that cannot be put in order stay together, for a person to see."""
-    if not all(claim.time for _, claim in files):
+    if not all(parsed.time for _, parsed in files):
         return [files]
-    times = sorted({claim.time or "" for _, claim in files})
-    return [[(entry, claim) for entry, claim in files if claim.time == time] for time in times]
+    times = sorted({parsed.time or "" for _, parsed in files})
+    return [[(entry, parsed) for entry, parsed in files if parsed.time == time] for time in times]
 
 
 def import_download(

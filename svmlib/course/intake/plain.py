@@ -58,14 +58,15 @@ def parse_plain_names(
     }
 
 
-def refuse_unknown_pattern(claims: ParsedNames, known: Collection[str]) -> None:
+def refuse_unknown_pattern(parsed_names: ParsedNames, known: Collection[str]) -> None:
     """Another platform's names may stand for attempts, or hold times that we would not see."""
     odd = [
         entry.path
-        for entry, claim in claims.items()
-        if claim.id not in known
+        for entry, parsed in parsed_names.items()
+        if parsed.id not in known
         and (
-            MACHINE_MADE.search(claim.id[:200]) or (" - " in claim.file and _is_loose(entry, claim))
+            MACHINE_MADE.search(parsed.id[:200])
+            or (" - " in parsed.file and _is_loose(entry, parsed))
         )
     ]
     if odd:
@@ -77,20 +78,20 @@ def refuse_unknown_pattern(claims: ParsedNames, known: Collection[str]) -> None:
 
 
 def refuse_other_readings(
-    claims: ParsedNames, assignment: str, known: Collection[str], download: str
+    parsed_names: ParsedNames, assignment: str, known: Collection[str], download: str
 ) -> None:
     """A folder may be a student, a group of them such as `late/`, or one student's version."""
-    work = {entry: claim for entry, claim in claims.items() if not is_hidden(entry.path)}
-    ids = {claim.id for claim in work.values()}
+    work = {entry: parsed for entry, parsed in parsed_names.items() if not is_hidden(entry.path)}
+    ids = {parsed.id for parsed in work.values()}
     folders: dict[str, set[str]] = {}  # Whom else its notebooks are named after, or "".
-    for entry, claim in work.items():
-        if not _is_loose(entry, claim):
-            names = folders.setdefault(claim.id, set())
-            if NOTEBOOK.search(claim.file):
-                owner = _owner(claim.file, assignment)
-                names.add("" if owner.casefold().startswith(claim.id.casefold()) else owner)
+    for entry, parsed in work.items():
+        if not _is_loose(entry, parsed):
+            names = folders.setdefault(parsed.id, set())
+            if NOTEBOOK.search(parsed.file):
+                owner = _owner(parsed.file, assignment)
+                names.add("" if owner.casefold().startswith(parsed.id.casefold()) else owner)
     doubted = {id for id, names in folders.items() if id not in known and names and "" not in names}
-    is_mixed = any(_is_loose(entry, claim) for entry, claim in work.items())
+    is_mixed = any(_is_loose(entry, parsed) for entry, parsed in work.items())
     unclear = [
         id
         for id, names in folders.items()
@@ -102,7 +103,7 @@ def refuse_other_readings(
         )
     ]
     if ids.isdisjoint(known):
-        outer = {part for claim in work.values() for part in claim.folder.split("/")}
+        outer = {part for parsed in work.values() for part in parsed.folder.split("/")}
         unclear += [part for part in outer - {download} if _owner(f"{part}/", assignment)]
     if unclear:
         raise CourseError(
@@ -148,9 +149,9 @@ def refuse_unclear_ids(
             )
 
 
-def _is_loose(entry: FileEntry, claim: ParsedName) -> bool:
+def _is_loose(entry: FileEntry, parsed: ParsedName) -> bool:
     """Whether the file's own name, not a folder's, says whose it is."""
-    return "/" not in entry.path.removeprefix(claim.folder)
+    return "/" not in entry.path.removeprefix(parsed.folder)
 
 
 def _owner(path: str, assignment: str) -> str:

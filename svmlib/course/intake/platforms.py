@@ -112,16 +112,24 @@ def recognise(entries: list[FileEntry], known: Collection[str]) -> tuple[str, Pa
     visible = [entry for entry in entries if not is_hidden(entry.path)]
     work = [entry for entry in visible if ".ipynb" in entry.path.lower()] or visible
     for platform in PLATFORMS:
-        claims = {entry: claim for entry in entries if (claim := platform.parse(entry.path))}
-        claims = {entry: one for entry, one in claims.items() if not is_hidden(one.folder)}
-        if not claims or 2 * sum(entry in claims for entry in work) < len(work):
+        parsed_names = {
+            entry: parsed for entry in entries if (parsed := platform.parse(entry.path))
+        }
+        parsed_names = {
+            entry: one for entry, one in parsed_names.items() if not is_hidden(one.folder)
+        }
+        if not parsed_names or 2 * sum(entry in parsed_names for entry in work) < len(work):
             continue
         if platform is CANVAS:
-            claims = {entry: _canvas_reading(entry, one, known) for entry, one in claims.items()}
-            _refuse_dates_as_ids({claim.id for claim in claims.values()}, known)
+            parsed_names = {
+                entry: _canvas_reading(entry, one, known) for entry, one in parsed_names.items()
+            }
+            _refuse_dates_as_ids({parsed.id for parsed in parsed_names.values()}, known)
         if platform in (CANVAS, MOODLE):
-            _refuse_shared_ids(platform, claims.values())
-        return platform.name, _drop_title(claims, known) if platform is BLACKBOARD else claims
+            _refuse_shared_ids(platform, parsed_names.values())
+        return platform.name, _drop_title(
+            parsed_names, known
+        ) if platform is BLACKBOARD else parsed_names
     return None
 
 
@@ -156,29 +164,29 @@ def _refuse_dates_as_ids(ids: set[str], known: Collection[str]) -> None:
         )
 
 
-def _refuse_shared_ids(platform: Platform, claims: Iterable[ParsedName]) -> None:
+def _refuse_shared_ids(platform: Platform, parsed_names: Iterable[ParsedName]) -> None:
     """Names that fit a platform's pattern only by chance would merge students."""
     owners: dict[str, ParsedName] = {}
-    for claim in claims:
-        other = owners.setdefault(claim.id, claim)
+    for parsed in parsed_names:
+        other = owners.setdefault(parsed.id, parsed)
         first = next(iter(owners.values()))
-        if platform is CANVAS and first.folder != claim.folder:  # Its downloads are flat.
+        if platform is CANVAS and first.folder != parsed.folder:  # Its downloads are flat.
             other = first
-        if (other.name, other.folder) != (claim.name, claim.folder):
+        if (other.name, other.folder) != (parsed.name, parsed.folder):
             raise CourseError(
                 f"These names look like {platform.name}'s, but one download would not hold both "
-                f"{other.folder}/{other.prefix} and {claim.folder}/{claim.prefix}. Import one "
+                f"{other.folder}/{other.prefix} and {parsed.folder}/{parsed.prefix}. Import one "
                 f"download at a time, as the platform made it. {RENAME}"
             )
 
 
-def _drop_title(claims: ParsedNames, known: Iterable[str]) -> ParsedNames:
+def _drop_title(parsed_names: ParsedNames, known: Iterable[str]) -> ParsedNames:
     """Blackboard writes TITLE_USER, and both may hold `_`. A user whom we know shows the join."""
     names = dict.fromkeys(known, "")
-    for entry, claim in claims.items():
-        if claim.file == ".txt":
+    for entry, parsed in parsed_names.items():
+        if parsed.file == ".txt":
             names.update(_receipt(entry))
-    heads = {claim.id for claim in claims.values()}
+    heads = {parsed.id for parsed in parsed_names.values()}
     shared = os.path.commonprefix(list(heads))
     titles = [shared[: cut + 1] for cut, letter in enumerate(shared) if letter == "_"] or [""]
     proven = (title for title in titles if any(head[len(title) :] in names for head in heads))
@@ -191,12 +199,12 @@ def _drop_title(claims: ParsedNames, known: Iterable[str]) -> ParsedNames:
         title = titles[-1]
     return {
         entry: replace(
-            claim,
-            id=(user := claim.id.removeprefix(title)),
+            parsed,
+            id=(user := parsed.id.removeprefix(title)),
             name=names.get(user, ""),
-            file="receipt.txt" if claim.file == ".txt" else claim.file,
+            file="receipt.txt" if parsed.file == ".txt" else parsed.file,
         )
-        for entry, claim in claims.items()
+        for entry, parsed in parsed_names.items()
     }
 
 

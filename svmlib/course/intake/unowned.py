@@ -27,32 +27,32 @@ def refuse_unowned(entries: Iterable[FileEntry], advice: str) -> None:
             )
 
 
-def brightspace_comments(index: FileEntry, claims: ParsedNames) -> ParsedNames:
+def brightspace_comments(index: FileEntry, parsed_names: ParsedNames) -> ParsedNames:
     """A comments.txt for each attempt of each student who has text of their own in index.html."""
     try:
-        said = _text_by_student(index.read(), claims)
+        said = _text_by_student(index.read(), parsed_names)
     except Unreadable as why:
         raise CourseError(f"{index.path} holds students' comments, but it {why}.") from None
     comments = {}
-    for entry, claim in {(c.id, c.time): (e, c) for e, c in claims.items()}.values():
-        if text := "\n".join(said[claim.id]).encode():
-            path = f"{index.path} ({claim.id})"
+    for entry, parsed in {(c.id, c.time): (e, c) for e, c in parsed_names.items()}.values():
+        if text := "\n".join(said[parsed.id]).encode():
+            path = f"{index.path} ({parsed.id})"
             file = FileEntry(path, len(text), entry.saved, partial(bytes, text))
-            comments[file] = replace(claim, file="comments.txt")
+            comments[file] = replace(parsed, file="comments.txt")
     return comments
 
 
-def _text_by_student(content: bytes, claims: ParsedNames) -> dict[str, list[str]]:
+def _text_by_student(content: bytes, parsed_names: ParsedNames) -> dict[str, list[str]]:
     """What follows each student's name, less labels, times and the names of files."""
     from bs4 import BeautifulSoup
 
     ids = defaultdict(set)
-    for claim in claims.values():
-        ids[tuple(sorted(name_words(claim.name)))].add(claim.id)
+    for parsed in parsed_names.values():
+        ids[tuple(sorted(name_words(parsed.name)))].add(parsed.id)
     lengths = sorted({len(name) for name in ids if name}, reverse=True)
-    files = {claim.file for claim in claims.values()}
+    files = {parsed.file for parsed in parsed_names.values()}
     said: dict[str, list[str]] = defaultdict(list)
-    owners, unnamed, above = set[str](), {claim.id for claim in claims.values()}, []
+    owners, unnamed, above = set[str](), {parsed.id for parsed in parsed_names.values()}, []
     for node in BeautifulSoup(content, "html.parser").strings:
         text = node.strip()
         words = name_words(re.sub(r"\([^()]*\)", "", text))

@@ -41,7 +41,7 @@ class Lateness:
     note: str = ""
 
 
-def arrival(folder: Path, submitter: Submitter, timestamps: Collection[str] = ()) -> Arrival:
+def arrival_of(folder: Path, submitter: Submitter, timestamps: Collection[str] = ()) -> Arrival:
     """`timestamps` are all that nbgrader's exchange has been seen to write in `folder`."""
     if (folder / TIMESTAMP).is_file():
         text = timestamp_text(folder)
@@ -55,7 +55,7 @@ def arrival(folder: Path, submitter: Submitter, timestamps: Collection[str] = ()
         return Arrival()
     *others, upload = submitter.uploads
     time = upload.time or submitter.awaited
-    came = Arrival(
+    arrival = Arrival(
         datetime.fromisoformat(time) if time else None,
         upload.late,
         upload.on_time and not upload.late,
@@ -65,16 +65,16 @@ def arrival(folder: Path, submitter: Submitter, timestamps: Collection[str] = ()
         others=tuple(other.on_time for other in others),
     )
     if upload.late and upload.on_time:
-        return replace(came, doubt="one download marks this upload late, and another does not")
+        return replace(arrival, doubt="one download marks this upload late, and another does not")
     if upload.late:
-        return replace(came, doubt=f"{upload.platform} marks it late but gives no time")
+        return replace(arrival, doubt=f"{upload.platform} marks it late but gives no time")
     if upload.platform == MOODLE.name:
-        return replace(came, doubt="no worksheet (--roster) has given a readable time for it")
-    return came
+        return replace(arrival, doubt="no worksheet (--roster) has given a readable time for it")
+    return arrival
 
 
 def lateness(
-    came: Arrival, deadline: Deadline | None, names: Sequence[str], granted: Collection[str] = ()
+    arrival: Arrival, deadline: Deadline | None, names: Sequence[str], granted: Collection[str] = ()
 ) -> Lateness:
     """Each day begun after the due time costs the penalty, unless the grace period covers it.
 
@@ -82,7 +82,11 @@ def lateness(
     are their extensions on the platform.
     """
     if not deadline:
-        return Lateness(None, 0, f"{came.doubt}; no due date is set") if came.late else Lateness()
+        return (
+            Lateness(None, 0, f"{arrival.doubt}; no due date is set")
+            if arrival.late
+            else Lateness()
+        )
     known = {name.casefold() for name in names}
     keys = [key for key in deadline.handed_in if key.casefold() in known]
     if len(keys) > 1:
@@ -90,61 +94,61 @@ def lateness(
             f"{FILE}: {' and '.join(keys)} under handed_in are one hand-in. Keep one."
         )
     key = json.dumps((keys or names)[0], ensure_ascii=False)
-    answer = _how_to_state(key, came, deadline)
+    answer = _how_to_state(key, arrival, deadline)
     for stated in (deadline.handed_in[key] for key in keys):
-        if not _is_for(stated, came, deadline):
-            if not (stated.attempt and (came.time or came.on_time)):
+        if not _is_for(stated, arrival, deadline):
+            if not (stated.attempt and (arrival.time or arrival.on_time)):
                 return _unknown(deadline, "its handed_in time may be for another attempt", answer)
         elif not stated.time:
             return Lateness(note=f"on time, as {FILE} states")
         else:
-            came = Arrival(stated.time)
-    if came.time:
-        late = _charge(came, came.time, deadline, known, granted)
-        if late.days and came.is_addition:
-            doubt = f"files were added to its notebook late, at {came.time:%Y-%m-%d %H:%M}"
+            arrival = Arrival(stated.time)
+    if arrival.time:
+        late = _charge(arrival, arrival.time, deadline, known, granted)
+        if late.days and arrival.is_addition:
+            doubt = f"files were added to its notebook late, at {arrival.time:%Y-%m-%d %H:%M}"
             return _unknown(deadline, doubt, answer)
         return late
-    if came.on_time:
+    if arrival.on_time:
         return Lateness()
-    if came.late:
-        return _unknown(deadline, came.doubt, answer)
+    if arrival.late:
+        return _unknown(deadline, arrival.doubt, answer)
     if deadline.others_on_time:
         return Lateness(note=f"on time, as {FILE} states of everyone else")
     # The same words for everyone, so that a whole class is listed in one paragraph.
-    answer = answer.replace(key, "ID") if not came.others else answer
+    answer = answer.replace(key, "ID") if not arrival.others else answer
     return _unknown(
         deadline,
-        came.doubt,
+        arrival.doubt,
         f'{answer}, or everyone_else = "on time" under [{deadline.assignment}]',
     )
 
 
-def _how_to_state(key: str, came: Arrival, deadline: Deadline) -> str:
+def _how_to_state(key: str, arrival: Arrival, deadline: Deadline) -> str:
     if deadline.is_pasted:
-        attempt = f', followed by "attempt {came.attempt}",' if came.others else ""
+        attempt = f', followed by "attempt {arrival.attempt}",' if arrival.others else ""
         return (
             f'give {key} its time or "on time"{attempt} in the handed_in table of '
             f"[{deadline.assignment}] in {FILE}"
         )
     value = '"YYYY-MM-DD HH:MM"'
-    value = f'{{ time = {value}, attempt = "{came.attempt}" }}' if came.others else value
+    value = f'{{ time = {value}, attempt = "{arrival.attempt}" }}' if arrival.others else value
     return (
         f"write {key} = {value} under [{deadline.assignment}.handed_in] in {FILE}, "
         'with the time or "on time" between the quotes'
     )
 
 
-def _is_for(stated: StatedTime, came: Arrival, deadline: Deadline) -> bool:
+def _is_for(stated: StatedTime, arrival: Arrival, deadline: Deadline) -> bool:
     if stated.attempt:
-        return stated.attempt == came.attempt
+        return stated.attempt == arrival.attempt
     # A late time cannot be for an attempt that the platform called on time.
-    is_late = bool(came.late and stated.time and stated.time > deadline.due)
-    return not came.others or (is_late and all(came.others))
+    is_late = bool(arrival.late and stated.time and stated.time > deadline.due)
+    return not arrival.others or (is_late and all(arrival.others))
 
 
 def _charge(
-    came: Arrival, time: datetime, deadline: Deadline, known: set[str], granted: Collection[str]
+    arrival: Arrival, time: datetime, deadline: Deadline, known: set[str], granted: Collection[str]
 ) -> Lateness:
     dues = [due for key, due in deadline.extensions.items() if key.casefold() in known]
     extensions = [] if dues else [parse_time(text) for text in granted]
@@ -159,7 +163,7 @@ def _charge(
     if None in extensions:
         answer = f"put it under [{deadline.assignment}.extensions] in {FILE}"
         return _unknown(deadline, "the worksheet shows an extension that cannot be read", answer)
-    if came.is_upper_bound:
+    if arrival.is_upper_bound:
         doubt = "the worksheet's time is late, and may be for an attempt made since your download"
         return _unknown(deadline, doubt, DOWNLOAD_AGAIN)
     # On the wall clock, so that a day ends at the same hour after the clocks change.

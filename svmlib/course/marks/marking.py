@@ -26,12 +26,12 @@ class Merge:
 class Marking:
     """An assignment's shared marking. Nothing is stored until `save`."""
 
-    def __init__(self, stored: AssignmentMarks, now: ClassMarks) -> None:
-        self.stored, self.now = stored, now
+    def __init__(self, stored: AssignmentMarks, class_marks: ClassMarks) -> None:
+        self.stored, self.class_marks = stored, class_marks
         self.shares = read_shares(stored.db, stored.name)
         self.answers: dict[Place, ExerciseMarks] = {
             (student.standing.hand_in, one.notebook, one.cell): one
-            for student in now.students
+            for student in class_marks.students
             for one in student.exercises
             if one.by_hand and student.standing.hand_in
         }
@@ -42,7 +42,7 @@ class Marking:
         """Give each waiting answer that nobody has to the marker with fewest. Returns how many."""
         markers = list(dict.fromkeys(map(self._name, typed)))
         load = Counter(s.marker for one in self.answers.values() for s in one.shares)
-        assignment, count = self.now.assignment, 0
+        assignment, count = self.class_marks.assignment, 0
         written = {
             (t.name, s.name)
             for t in assignment.templates
@@ -87,7 +87,7 @@ class Marking:
 
     def settle(self, student: str, typed: str) -> None:
         """End a student's disagreements in favour of one marker, or of the gradebook's mark."""
-        ids = {one.student_id: one.standing.hand_in for one in self.now.students}
+        ids = {one.student_id: one.standing.hand_in for one in self.class_marks.students}
         places = [p for p, one in self.answers.items() if p[0] == ids.get(student) and one.dispute]
         if not places:
             raise CourseError(f"No markers disagree about a student with the id {student!r}.")

@@ -11,7 +11,7 @@ from svmlib.course.intake.platforms import CANVAS, MOODLE
 from svmlib.course.intake.roster import Roster, join
 from svmlib.course.intake.teams import Members, listed_teams, team_by_member, upload_name
 from svmlib.course.marks.deadlines import FILE, Deadline, read_deadline, suggestion
-from svmlib.course.marks.lateness import DOWNLOAD_AGAIN, Lateness, arrival, lateness
+from svmlib.course.marks.lateness import DOWNLOAD_AGAIN, Lateness, arrival_of, lateness
 
 UNSUBMITTED = (
     "the worksheet shows a draft, a reopened attempt or no submission. If it is out of date, "
@@ -73,8 +73,8 @@ def standings(
         ids = [id for id in ids if not people or roster.find(id) in (None, *people)]
         known |= {id.casefold() for id in ids}
         folder = course.submitted(assignment, hand_in)
-        came = arrival(folder, submitter, ledger.timestamps.get(hand_in, ()))
-        late = lateness(came, deadline, ids, [one.extension for one in people if one.extension])
+        arrival = arrival_of(folder, submitter, ledger.timestamps.get(hand_in, ()))
+        late = lateness(arrival, deadline, ids, [one.extension for one in people if one.extension])
         flags = tuple(_flags(submitter, late, doubts.get(hand_in), hand_in in ledger.pending))
         from_moodle = submitter.attempts and submitter.attempts[-1].platform == MOODLE.name
         if from_moodle and people and all(person.unsubmitted for person in people):

@@ -26,7 +26,7 @@ from svmlib.course.repair.notebook import (
 )
 from svmlib.course.repair.overlooked import definitions
 from svmlib.course.repair.prose import WrittenTask, prose_in, remarks_in
-from svmlib.course.repair.rebuild import RebuiltCell, neighbours
+from svmlib.course.repair.rebuild import RebuiltCell, neighbours, place_of
 from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import SIMILAR, SourceCell, Template
 
@@ -95,7 +95,7 @@ class Account:
     def flag_for_marker(self, cells: Sequence[RebuiltCell], answer: SourceCell) -> Flag | None:
         """A flag that names what the marker of a written answer should read with it."""
         files = [f for f in self.files if (f.text or f.is_opaque) and not f.is_copy]
-        place = next(i for i, cell in enumerate(cells) if cell.source_cell is answer)
+        place = place_of(cells, answer)
         loose = self._loose(cells, answer, beside_answer=True) if answer.is_answer else []
         unread = [cell for cell in loose if cell.source not in cells[place].cell.source]
         if texts := [text for cell in unread for text in (cell.source, *cell.pictures)]:
@@ -120,25 +120,16 @@ class Account:
     ) -> list[Cell]:
         """The cells that could be a written answer, each with its saved output. `beside_answer`
         leaves out the code above the question that has no bearing on it."""
-        place = next(i for i, cell in enumerate(cells) if cell.source_cell is answer)
+        place = place_of(cells, answer)
         near, source_cells = neighbours(cells, place), self.template.cells
-        asked = [
-            source_cell
-            for source_cell in source_cells[: source_cells.index(answer)]
-            if not source_cell.is_code
-        ][-1:]
-        rest = " ".join(
-            source_cell.released for source_cell in source_cells if source_cell not in asked
-        )
+        asked = [c for c in source_cells[: source_cells.index(answer)] if not c.is_code][-1:]
+        rest = " ".join(cell.released for cell in source_cells if cell not in asked)
         question, task, loose = WrittenTask("".join(s.released for s in asked), rest), "", []
         for index, one in enumerate(cells):
             cell = one.cell
             if not one.is_students or (one.source_cell and one.source_cell.is_marked):
-                task = (
-                    task
-                    if cell.kind == "code" or one.source_cell in (*asked, answer)
-                    else cell.source
-                )
+                if cell.kind != "code" and one.source_cell not in (*asked, answer):
+                    task = cell.source
                 continue
             if index not in near and not cell.pictures and _ASIDE.fullmatch(cell.source.strip()):
                 continue

@@ -49,17 +49,8 @@ def _continues(first: Cell, second: Cell) -> bool:
 
 def match(template: Template, cells: Sequence[Cell]) -> Matches:
     """Match by nbgrader's metadata or the cell's id, then by content, then by position."""
-    source_cells = template.cells
-    by_name = {
-        source_cell.name: place
-        for place, source_cell in enumerate(source_cells)
-        if source_cell.name
-    }
-    by_id = {
-        source_cell.cell.id: place
-        for place, source_cell in enumerate(source_cells)
-        if source_cell.cell.id
-    }
+    by_name = {given.name: place for place, given in enumerate(template.cells) if given.name}
+    by_id = {given.cell.id: place for place, given in enumerate(template.cells) if given.cell.id}
     matches = {}
     for index, cell in enumerate(cells):
         if (place := by_name.get(cell.grade_id, by_id.get(cell.id))) is not None:
@@ -72,11 +63,7 @@ def match(template: Template, cells: Sequence[Cell]) -> Matches:
 
 
 def _match_same_text(template: Template, cells: Sequence[Cell], matches: Matches) -> None:
-    given = [
-        (place, source_cell)
-        for place, source_cell in enumerate(template.cells)
-        if not source_cell.is_answer
-    ]
+    given = [(place, cell) for place, cell in enumerate(template.cells) if not cell.is_answer]
     for index, cell in enumerate(cells):
         words = squeezed(cell.source)
         same = [place for place, source_cell in given if source_cell.words == words]

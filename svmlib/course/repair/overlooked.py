@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.repair.notebook import digest_of, lines_of
 from svmlib.course.repair.prose import code_in_remarks
-from svmlib.course.repair.rebuild import RebuiltCell, neighbours
+from svmlib.course.repair.rebuild import RebuiltCell, neighbours, place_of
 from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import SIMILAR, SourceCell
 
@@ -42,7 +42,7 @@ def stray_attempt(
     for the `needed` names."""
     attempts = []
     for answer in answers:
-        place = next(place for place, one in enumerate(cells) if one.source_cell is answer)
+        place = place_of(cells, answer)
         near, given = neighbours(cells, place), {s.text for s in parse(answer.released).statements}
         for index, one in enumerate(cells):
             if not one.is_students or one.cell.kind != "code":

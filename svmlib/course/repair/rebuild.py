@@ -74,7 +74,7 @@ def rebuild(template: Template, handed_in: Sequence[Cell]) -> Rebuilt:
     for place, source_cell in enumerate(template.cells):
         carry = _carry_answer if source_cell.is_answer else _restore_given
         rebuilt.cells += carry(source_cell, versions[place]) + added_after[place]
-    _gather_written_answers(rebuilt)
+    _gather_written_answers(template, rebuilt)
     return rebuilt
 
 
@@ -86,12 +86,11 @@ def _without_invisibles(cell: Cell) -> Cell:
 
 def _carry_answer(source_cell: SourceCell, versions: Sequence[Cell]) -> list[RebuiltCell]:
     """Of several copies, the answer cell is the original if it was filled in, else the last."""
-    versions = [replace(cell, kind=source_cell.cell.kind) for cell in versions] or [
-        source_cell.cell
+    versions = [
+        replace(cell, kind=source_cell.cell.kind) for cell in versions or [source_cell.cell]
     ]
-    attempts = [
-        cell for cell in versions if not RebuiltCell(cell, source_cell).is_blank
-    ] or versions
+    filled = [cell for cell in versions if not RebuiltCell(cell, source_cell).is_blank]
+    attempts = filled or versions
     answer = next((cell for cell in attempts if cell.id == source_cell.cell.id), attempts[-1])
     seen = {source_cell.words, squeezed(answer.source), ""}
     return [
@@ -114,14 +113,10 @@ def _restore_given(source_cell: SourceCell, versions: Sequence[Cell]) -> list[Re
         additions = []
         for cell in edited:
             lines = [line for line in cell.source.splitlines() if squeezed(line) not in given]
-            added = (
-                cell.source.replace(source_cell.released, "")
-                if source_cell.released in cell.source
-                else ""
-            )
-            if (
-                text := (added or "\n".join(lines)).strip()
-            ) or cell.pictures != source_cell.cell.pictures:
+            is_whole = source_cell.released in cell.source
+            added = cell.source.replace(source_cell.released, "") if is_whole else ""
+            text = (added or "\n".join(lines)).strip()
+            if text or cell.pictures != source_cell.cell.pictures:
                 # With all the given lines still there, the rest is no older wording of them.
                 is_own = added or given <= {"", *map(squeezed, cell.source.splitlines())}
                 edit_of = None if is_own else source_cell
@@ -133,16 +128,12 @@ def _restore_given(source_cell: SourceCell, versions: Sequence[Cell]) -> list[Re
     return [*edits, restored] if source_cell.is_locked else [restored, *edits]
 
 
-def _gather_written_answers(rebuilt: Rebuilt) -> None:
+def _gather_written_answers(template: Template, rebuilt: Rebuilt) -> None:
     """Move text that was typed beside a written answer's cell into it, for the marker to see."""
-    written = [
-        p.source_cell
-        for p in rebuilt.cells
-        if p.source_cell and p.source_cell.is_answer and not p.source_cell.is_code
-    ]
+    written = [cell for cell in template.cells if cell.is_answer and not cell.is_code]
     for source_cell in written:
         cells = rebuilt.cells
-        place = next(place for place, cell in enumerate(cells) if cell.source_cell is source_cell)
+        place = place_of(cells, source_cell)
         is_blank = cells[place].is_blank
         if near := [i for i in neighbours(cells, place) if _is_prose(cells[i], is_blank)]:
             parts = [cells[i].cell for i in sorted(near if is_blank else [*near, place])]
@@ -151,6 +142,10 @@ def _gather_written_answers(rebuilt: Rebuilt) -> None:
             rebuilt.repairs.append(
                 f"moved text from another cell into the answer '{source_cell.name}'"
             )
+
+
+def place_of(cells: Sequence[RebuiltCell], source_cell: SourceCell) -> int:
+    return next(place for place, cell in enumerate(cells) if cell.source_cell is source_cell)
 
 
 def neighbours(cells: Sequence[RebuiltCell], place: int) -> list[int]:

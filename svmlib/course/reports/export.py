@@ -42,15 +42,15 @@ def export(
         raise CourseError(f"There are no marks yet. Run: svmcourse grade {assignment} DOWNLOAD.zip")
     ledger = Ledger.load(course.root, assignment)
     enrol(ledger, book.people, students)
-    now = read_marks(course, load_assignment(course, assignment), ledger)
-    if now.unknown_ids:
+    class_marks = read_marks(course, load_assignment(course, assignment), ledger)
+    if class_marks.unknown_ids:
         raise CourseError(
-            "\n".join([*now.unknown_ids, "Correct or delete that, and export again."])
+            "\n".join([*class_marks.unknown_ids, "Correct or delete that, and export again."])
         )
     ledger.save()
 
-    filling = fill(book, column, now)
-    pages = write_reports(course, now)
+    filling = fill(book, column, class_marks)
+    pages = write_reports(course, class_marks)
     write_whole(out, book.table.with_cells(filling.cells))
     feedback = course.reports(assignment) / "feedback.zip"
     packed = _pack(feedback, book.platform, ledger, filling.students, pages)
@@ -70,8 +70,8 @@ def export(
     print("\n".join(lines))
 
 
-def fill(book: GradeSheet, column: GradeColumn, now: ClassMarks) -> Filling:
-    rows = [row for row in now.students if row.status != Status.MISSING]
+def fill(book: GradeSheet, column: GradeColumn, class_marks: ClassMarks) -> Filling:
+    rows = [row for row in class_marks.students if row.status != Status.MISSING]
     # Of two hand-ins for one person, one that is not final decides.
     final_first = sorted(rows, key=lambda row: row.status != Status.GRADED)
     by_id = {row.standing.person.id: row for row in final_first if row.standing.person}

@@ -19,21 +19,24 @@ class Identity(NamedTuple):
 
 def identified(term: Sequence[ClassMarks]) -> Iterator[tuple[Identity, str, StudentMarks]]:
     """Each row of each assignment, after whose it is and the assignment's name."""
-    lasting, roster = _term_roster(now.ledger for now in term)
-    rows = [row.standing for now in term for row in now.students]
+    lasting, roster = _term_roster(class_marks.ledger for class_marks in term)
+    rows = [row.standing for class_marks in term for row in class_marks.students]
     known = {
         id for row in rows if row.hand_in or row.person for id in (row.student_id, row.hand_in)
     }
-    for now, ids in zip(term, lasting, strict=True):
-        name, is_moodle = now.assignment.name, bool(now.ledger.by_platform_id(MOODLE.name))
-        for marks in now.students:
+    for class_marks, ids in zip(term, lasting, strict=True):
+        name, is_moodle = (
+            class_marks.assignment.name,
+            bool(class_marks.ledger.by_platform_id(MOODLE.name)),
+        )
+        for marks in class_marks.students:
             row = marks.standing
             if row.person:
                 id = ids.get(row.person.id)
             elif row.hand_in is None and row.student_id in known:
                 continue  # nbgrader lists every folder of the term, a team's too, as a student.
             else:
-                id = _unlisted_id(row, now.ledger, roster, is_moodle)
+                id = _unlisted_id(row, class_marks.ledger, roster, is_moodle)
             yield Identity(id) if id else Identity(row.student_id, name), name, marks
 
 

@@ -15,10 +15,10 @@ class MarkerProgress:
     mean: float | None  # Of the marks that this marker gave.
 
 
-def marker_progress(now: ClassMarks) -> list[MarkerProgress]:
+def marker_progress(class_marks: ClassMarks) -> list[MarkerProgress]:
     waits: dict[str, list[bool]] = defaultdict(list)
     scores: dict[str, list[float]] = defaultdict(list)
-    for one in (one for student in now.students for one in student.exercises):
+    for one in (one for student in class_marks.students for one in student.exercises):
         for share in one.shares:
             waits[share.marker].append(one.mark.is_open and not one.dispute)
             if share.score is not None:
@@ -27,5 +27,7 @@ def marker_progress(now: ClassMarks) -> list[MarkerProgress]:
     return [MarkerProgress(n, len(waits[n]), sum(waits[n]), means.get(n)) for n in sorted(waits)]
 
 
-def disagreements(now: ClassMarks) -> list[tuple[str, str]]:
-    return [(s.label, one.dispute) for s in now.students for one in s.exercises if one.dispute]
+def disagreements(class_marks: ClassMarks) -> list[tuple[str, str]]:
+    return [
+        (s.label, one.dispute) for s in class_marks.students for one in s.exercises if one.dispute
+    ]

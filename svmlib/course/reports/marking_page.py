@@ -26,9 +26,9 @@ from svmlib.frontend.typesetting import typeset
 Json = dict[str, Any]
 
 
-def write_marking_pages(course: Course, now: ClassMarks) -> list[Path]:
-    assignment, answers = now.assignment, defaultdict(list)
-    for student in now.students:
+def write_marking_pages(course: Course, class_marks: ClassMarks) -> list[Path]:
+    assignment, answers = class_marks.assignment, defaultdict(list)
+    for student in class_marks.students:
         for one in student.exercises:
             for share in (share for share in one.shares if share.is_assigned):
                 answers[share.marker].append(_answer(course, assignment, student, one, share))

@@ -87,16 +87,16 @@ class SimilarGroup:
         return list(dict.fromkeys(a for p in self.pairs for a in (p.author, p.other) if a))
 
 
-def find_similar(course: Course, now: ClassMarks) -> list[SimilarGroup]:
+def find_similar(course: Course, class_marks: ClassMarks) -> list[SimilarGroup]:
     answers: dict[tuple[str, str], dict[Author, str]] = defaultdict(dict)
-    for hand_in, author in _authors(now).items():
-        for notebook, record in read_records(course, now.assignment, hand_in).items():
+    for hand_in, author in _authors(class_marks).items():
+        for notebook, record in read_records(course, class_marks.assignment, hand_in).items():
             for cell, text in record.answers.items():
                 answers[notebook, cell][author] = text[:MAX_CHARACTERS]
-    finder = SimilarityFinder(course, now)
+    finder = SimilarityFinder(course, class_marks)
     groups = [
         group
-        for template in now.assignment.templates
+        for template in class_marks.assignment.templates
         for cell in template.cells
         for group in finder.groups(cell, answers[template.name, cell.name])
     ]
@@ -104,8 +104,8 @@ def find_similar(course: Course, now: ClassMarks) -> list[SimilarGroup]:
 
 
 class SimilarityFinder:
-    def __init__(self, course: Course, now: ClassMarks) -> None:
-        self.course, self.assignment = course, now.assignment
+    def __init__(self, course: Course, class_marks: ClassMarks) -> None:
+        self.course, self.assignment = course, class_marks.assignment
         released = "\n".join(c.released for t in self.assignment.templates for c in t.cells)
         self.given = set(phrases_of(words_of(released)))
         self.guide = "\n\n".join(self.assignment.guides.values())
@@ -239,13 +239,16 @@ def _words_in(notebooks: Iterable[Path]) -> list[str]:
     return words
 
 
-def _authors(now: ClassMarks) -> dict[str, Author]:
+def _authors(class_marks: ClassMarks) -> dict[str, Author]:
     """Each graded hand-in's author. Members of one team may each have handed in a copy."""
-    people, listed = now.ledger.roster, team_by_member(now.ledger, Roster(now.ledger.roster))
+    people, listed = (
+        class_marks.ledger.roster,
+        team_by_member(class_marks.ledger, Roster(class_marks.ledger.roster)),
+    )
     # In another language, the cells that may name a Moodle group may hold just a status.
     sizes = Counter(tuple(person.groups) for person in people)
     authors: dict[str, Author] = defaultdict(Author)
-    for row in now.students:
+    for row in class_marks.students:
         if row.standing.hand_in and row.exercises:
             author, person = authors[row.standing.hand_in], row.standing.person
             id, groups = (person.id, tuple(person.groups)) if person else (row.student_id, ())

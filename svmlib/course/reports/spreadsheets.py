@@ -23,19 +23,23 @@ COLUMNS = (
 )
 
 
-def write_spreadsheets(folder: Path, now: ClassMarks, similar: Sequence[SimilarGroup]) -> None:
-    write_csv(folder / "grades.csv", _grades(now))
+def write_spreadsheets(
+    folder: Path, class_marks: ClassMarks, similar: Sequence[SimilarGroup]
+) -> None:
+    write_csv(folder / "grades.csv", _grades(class_marks))
     write_csv(folder / "similar.csv", _similar(similar))
-    files = [(path, student, "") for path, student in now.ledger.used.items()]
-    files += [(path, "", why) for path, why in now.ledger.unused.items()]
+    files = [(path, student, "") for path, student in class_marks.ledger.used.items()]
+    files += [(path, "", why) for path, why in class_marks.ledger.unused.items()]
     if files:
         write_csv(folder / "files.csv", [("file", "used_for", "not_used_because"), *sorted(files)])
 
 
-def _grades(now: ClassMarks) -> Iterable[Sequence[Value]]:
-    exercises = {(e.notebook, e.cell): e.name for row in now.students for e in row.exercises}
+def _grades(class_marks: ClassMarks) -> Iterable[Sequence[Value]]:
+    exercises = {
+        (e.notebook, e.cell): e.name for row in class_marks.students for e in row.exercises
+    }
     yield (*COLUMNS, *(f"{name} points" for name in exercises.values()))
-    for marks in now.students:
+    for marks in class_marks.students:
         scores = {(e.notebook, e.cell): e.score for e in marks.exercises}
         yield (
             *(marks.student_id, marks.name, marks.status),

@@ -19,7 +19,7 @@ UNMATCHED = (
 
 def write_totals(course: Course) -> None:
     term = _read_term(course)
-    names = [now.assignment.name for now in term]
+    names = [class_marks.assignment.name for class_marks in term]
     students: dict[Identity, dict[str, list[StudentMarks]]] = defaultdict(lambda: defaultdict(list))
     for who, assignment, marks in identified(term):
         students[who][assignment].append(marks)
@@ -47,12 +47,12 @@ def write_totals(course: Course) -> None:
     final = sum(row[-1] is not None for row in table)
     lines = [
         f"{many(len(term), 'assignment')}, out of "
-        f"{sum(now.assignment.max_score for now in term):g} in all. "
+        f"{sum(class_marks.assignment.max_score for class_marks in term):g} in all. "
         f"Rows with a total: {final} of {len(table)}.",
         *listing("Left empty", gaps),
         *listing("Not joined to a student, so on a row of its own", unmatched),
         *listing("May be late, but has no penalty here", uncharged),
-        *(f"\nWarning: {text}" for now in term for text in now.unknown_ids),
+        *(f"\nWarning: {text}" for class_marks in term for text in class_marks.unknown_ids),
         f"\nTotals: {shown(path)}",
     ]
     print("\n".join(lines))
@@ -65,11 +65,20 @@ def _read_term(course: Course) -> list[ClassMarks]:
         for name in course.assignments()
         if course.students_who_handed_in(name) or course.reports(name).exists()
     ]
-    term = [now for now in term if any(row.standing.hand_in for row in now.students)]
+    term = [
+        class_marks
+        for class_marks in term
+        if any(row.standing.hand_in for row in class_marks.students)
+    ]
     if not term:
         raise CourseError("There are no marks yet. Run: svmcourse grade ASSIGNMENT DOWNLOAD.zip")
     # A misspelt extension would cost its owner a penalty.
-    if unknown_ids := [text for now in term if now.ledger.roster for text in now.unknown_ids]:
+    if unknown_ids := [
+        text
+        for class_marks in term
+        if class_marks.ledger.roster
+        for text in class_marks.unknown_ids
+    ]:
         raise CourseError("\n".join([*unknown_ids, "Correct or delete that, and run this again."]))
     return term
 
@@ -87,10 +96,10 @@ def _final_score(rows: Sequence[StudentMarks]) -> tuple[float | None, str]:
 def _name(rows: dict[str, list[StudentMarks]], term: Sequence[ClassMarks]) -> str:
     """Their name in the last roster, or else in a download."""
     listed, others = [], []
-    for now in term:
-        for row in rows[now.assignment.name]:
+    for class_marks in term:
+        for row in rows[class_marks.assignment.name]:
             listed += [row.standing.person.name] if row.standing.person else []
             # nbgrader's name for one of Moodle's numbers may be from another assignment.
-            submitter = now.ledger.students.get(row.student_id)
+            submitter = class_marks.ledger.students.get(row.student_id)
             others.append(submitter.name if submitter and not submitter.lasting else row.name)
     return next(filter(None, reversed(others + listed)), "")

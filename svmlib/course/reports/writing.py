@@ -16,21 +16,21 @@ from svmlib.course.reports.spreadsheets import write_spreadsheets
 from svmlib.course.terminal import listing
 
 
-def write_reports(course: Course, now: ClassMarks, remark: str = "") -> dict[str, Path]:
+def write_reports(course: Course, class_marks: ClassMarks, remark: str = "") -> dict[str, Path]:
     """Write the feedback, the spreadsheets and the class report. Returns the feedback pages."""
-    pages = write_feedback(course, now)
-    folder = course.reports(now.assignment.name)
-    similar = find_similar(course, now)
-    write_spreadsheets(folder, now, similar)
+    pages = write_feedback(course, class_marks)
+    folder = course.reports(class_marks.assignment.name)
+    similar = find_similar(course, class_marks)
+    write_spreadsheets(folder, class_marks, similar)
     report = page_template("class_report.html").render(
-        now=now,
-        markers=marker_progress(now),
+        class_marks=class_marks,
+        markers=marker_progress(class_marks),
         remark=remark,
         similar=similar,
-        by_status={status.value: now.with_status(status) for status in Status},
-        mistakes=common_mistakes(now.students),
-        rates=pass_rates(now.students),
-        spread=spread(now.students),
+        by_status={status.value: class_marks.with_status(status) for status in Status},
+        mistakes=common_mistakes(class_marks.students),
+        rates=pass_rates(class_marks.students),
+        spread=spread(class_marks.students),
         links={student: _link(page, folder) for student, page in pages.items()},
     )
     write_whole(folder / "report.html", report.encode(errors="replace"))

@@ -67,11 +67,7 @@ def load_assignment(course: Course, assignment: str) -> Assignment:
         templates.append(Template.from_cells(path.stem, *cells))
         notebooks[path.stem] = graded
         texts = {cell.grade_id: cell.source for cell in map(cell_from, source.cells)}
-        by_hand = [
-            source_cell
-            for source_cell in templates[-1].cells
-            if source_cell.is_answer and source_cell.is_marked
-        ]
+        by_hand = [cell for cell in templates[-1].cells if cell.is_answer and cell.is_marked]
         guides |= {s: texts[s.name] for s in by_hand if not s.is_code and s.name in texts}
         basis = _what_marks_rest_on(folder.name, source, templates[-1])
         digest.update(repr((path.stem, *basis)).encode())
@@ -131,19 +127,12 @@ def _what_marks_rest_on(
     assignment: str, source: NotebookNode, template: Template
 ) -> Iterator[object]:
     """Not prose, comments, messages or hints, so that mending those regrades nobody."""
-    for source_cell in template.cells:
-        if source_cell.checks and source_cell.runs:
-            yield CHECKER_VERSION, [_tested_by(name, assignment) for name in source_cell.checks]
-        if source_cell.is_marked or source_cell.is_answer:
-            stub = (
-                _statements(source_cell.released) if source_cell.is_code else source_cell.released
-            )
-            yield (
-                source_cell.name,
-                source_cell.points,
-                source_cell.cell.kind,
-                source_cell.is_answer and stub,
-            )
+    for given in template.cells:
+        if given.checks and given.runs:
+            yield CHECKER_VERSION, [_tested_by(name, assignment) for name in given.checks]
+        if given.is_marked or given.is_answer:
+            stub = _statements(given.released) if given.is_code else given.released
+            yield given.name, given.points, given.cell.kind, given.is_answer and stub
     # From the source itself, since nbgrader salts the tests that it generates.
     for cell in map(cell_from, source.cells):
         if cell.kind == "code" and not cell.nbgrader.get("solution"):

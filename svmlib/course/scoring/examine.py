@@ -90,11 +90,9 @@ class _Examiner:
             return
         outputs = run(plan.steps, self.workers, self.files, STOPS_IN_A_SECOND_RUN)
         for step, output in outputs.items():
-            if not (
-                step.source_cell and step.source_cell.name in retry and step.source_cell.is_test
-            ):
+            if not (step.test and step.test.name in retry):
                 continue
-            name, verdict = step.source_cell.name, judge(step.source_cell, output)
+            name, verdict = step.test.name, judge(step.test, output)
             if (verdict.score or 0) > (verdicts[name].score or 0):
                 verdicts[name], self.found.outputs[step.place] = verdict, [output]
                 how = "with" if whole else "without"
@@ -122,9 +120,8 @@ class _Examiner:
                 }
             else:
                 concern = f"{function} is defined too many times to try each definition"
-            evidence = hashlib.sha256(text_of(rival).encode()).hexdigest()[:16]
             for name in affected:
-                flag = Flag(FlagCode.RIVAL_DEFINITION, concern, evidence)
+                flag = Flag(FlagCode.RIVAL_DEFINITION, concern, digest_of([text_of(rival)]))
                 verdicts[name] = verdicts[name].flagged(flag)
 
     def _look_for_unrun_work(self, test: SourceCell, plan: Plan) -> None:
@@ -164,13 +161,11 @@ class _Examiner:
     def _judge(self, plan: Plan, outputs: dict[Step, StepOutput]) -> dict[str, CellResult]:
         verdicts = {}
         for step in plan.steps:
-            if step.source_cell and step.source_cell.is_test:
-                verdict = judge(step.source_cell, outputs.get(step))
+            if test := step.test:
+                verdict = judge(test, outputs.get(step))
                 if not verdict.is_full:
-                    verdict = self._explain(
-                        step.source_cell, verdict, plan.needs[step.source_cell.name], outputs
-                    )
-                verdicts[step.source_cell.name] = verdict
+                    verdict = self._explain(test, verdict, plan.needs[test.name], outputs)
+                verdicts[test.name] = verdict
         return verdicts
 
     def _explain(
@@ -202,14 +197,10 @@ class _Examiner:
                         verdict, outcome=STOPPED if output.stopped else Outcome.CRASHED
                     )
                 return replace(verdict, message=message).flagged(flag)
-            if step.source_cell and not step.statement and not step.source_cell.is_test:
-                uses = {
-                    name
-                    for statement in step.source_cell.code.statements
-                    for name in statement.uses
-                }
+            if step.given and not step.test:
+                uses = {name for statement in step.given.code.statements for name in statement.uses}
                 if not uses & {n for piece in self.planner.pieces for n in piece.statement.binds}:
-                    name = step.source_cell.name or step.source_cell.cell.id
+                    name = step.given.name or step.given.cell.id
                     concern = f"the assignment's own cell {name} failed: {failure}"
                     return verdict.flagged(Flag(FlagCode.BROKEN_TEST, concern))
         return verdict
@@ -221,23 +212,15 @@ class _Examiner:
             if names and not step.source_cell:
                 yield f"took {', '.join(names)} from outside the answer cells"
             if output.stopped:
-                where = (
-                    step.source_cell.name
-                    if step.source_cell and step.source_cell.name
-                    else "a scratch cell"
-                )
+                where = (step.source_cell and step.source_cell.name) or "a scratch cell"
                 yield f"stopped {where}: {output.stopped}"
             elif output.error_name not in ("", "NotImplementedError") and step.statement:
                 yield f"carried on after a line that raised {output.error_name}"
-        own = [
-            parse(p.cell.source)
-            for p in self.found.cells
-            if not p.source_cell and p.cell.kind == "code"
-        ]
-        if self.planner.left_out(plan) or any(code.error for code in own):
+        cells = [one for one in self.found.cells if one.cell.kind == "code"]
+        is_broken = any(parse(one.cell.source).error for one in cells if not one.source_cell)
+        if self.planner.left_out(plan) or is_broken:
             yield "left out scratch code that no answer needs"
-        code = [parse(p.cell.source) for p in self.found.cells if p.cell.kind == "code"]
-        if any(statement.is_shell_command for cell in code for statement in cell.statements):
+        if any(s.is_shell_command for one in cells for s in parse(one.cell.source).statements):
             yield "left out shell commands and installs"
 
     def _answers(self) -> dict[str, str]:

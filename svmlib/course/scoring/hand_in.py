@@ -16,7 +16,7 @@ from svmlib.course.repair.folder import read_folder
 from svmlib.course.repair.newer_python import NUMPY_CHANGES, is_newer
 from svmlib.course.repair.notebook import Unreadable, digest_of, printable, read_cells, squeezed
 from svmlib.course.repair.overlooked import missing_source
-from svmlib.course.repair.rebuild import RebuiltCell
+from svmlib.course.repair.rebuild import RebuiltCell, place_of
 from svmlib.course.repair.template import SourceCell, Template
 from svmlib.course.sandbox.launcher import Launcher
 from svmlib.course.sandbox.settings import read_limits
@@ -168,7 +168,7 @@ def _result(template: Template, cell: SourceCell, examined: Examination) -> Cell
     if not cell.is_answer:  # A task, which any of the student's cells may answer.
         digest = digest_of(one.cell.source for one in examined.cells if one.is_students)
         return CellResult(None, cell.points, WRITTEN, answer_digest=digest)
-    place = next(place for place, one in enumerate(examined.cells) if one.source_cell is cell)
+    place = place_of(examined.cells, cell)
     answer, *below = examined.cells[place : place + 2]
     text = examined.answers[cell.name]
     digest = digest_of([text, *answer.cell.pictures])
@@ -184,12 +184,9 @@ def _fill_blank_answers(examined: Examination, account: Account) -> bool:
     """Put into each blank written answer the text that could be it. True if there was any."""
     is_filled = False
     for place, one in enumerate(examined.cells):
-        answer = (
-            one.source_cell
-            if one.source_cell and not one.source_cell.is_code and one.is_blank
-            else None
-        )
-        if answer and (parts := account.loose_text(examined.cells, answer)):
+        answer = one.source_cell
+        is_blank = answer and not answer.is_code and one.is_blank
+        if answer and is_blank and (parts := account.loose_text(examined.cells, answer)):
             examined.cells[place], is_filled = one.holding(parts), True
             examined.answers[answer.name] = examined.cells[place].cell.source
             examined.repairs.append(f"copied text from elsewhere into the answer '{answer.name}'")

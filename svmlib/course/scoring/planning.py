@@ -30,14 +30,13 @@ class Step:
     statement: Statement | None = None
 
     @property
-    def role(self) -> str:
-        return (
-            "student"
-            if self.statement
-            else "check"
-            if self.source_cell and self.source_cell.checks
-            else "given"
-        )
+    def given(self) -> SourceCell | None:
+        """The instructor's cell, if that is what this step runs."""
+        return None if self.statement else self.source_cell
+
+    @property
+    def test(self) -> SourceCell | None:
+        return self.given if self.given and self.given.is_test else None
 
 
 @dataclass
@@ -64,12 +63,7 @@ class Planner:
             for name in statement.binds | statement.changes | statement.calls:
                 self.touching[name].append(piece)
         self.loaders = [piece for piece in self.pieces if piece.statement.may_bind_anything]
-        given = [
-            s
-            for source_cell in template.cells
-            if not source_cell.is_answer
-            for s in source_cell.code.statements
-        ]
+        given = [s for cell in template.cells if not cell.is_answer for s in cell.code.statements]
         self.given = {name for statement in given for name in statement.binds}
         self.given_tools = {n for s in given if s.is_import or s.is_definition for n in s.binds}
 

@@ -228,18 +228,14 @@ class _Runner:
 
 
 def _parts(step: Step) -> Sequence[Check | str]:
-    return (
-        split(step.source_cell)
-        if step.source_cell and step.source_cell.checks and not step.statement
-        else [step.python]
-    )
+    return split(step.given) if step.given and step.given.checks else [step.python]
 
 
 def _is_hidden(step: Step, python: str) -> bool:
     """Whether this is code of the instructor's that students were not given."""
-    if step.statement or not step.source_cell:
+    if not step.given:
         return False
-    given = {statement.text for statement in parse(step.source_cell.released).statements}
+    given = {statement.text for statement in parse(step.given.released).statements}
     return any(statement.text not in given for statement in parse(python).statements)
 
 
@@ -256,9 +252,9 @@ def _time_allowed(steps: Sequence[Step], allowed: limits.Limits) -> list[float]:
     seconds, ahead = [], allowed.check_seconds
     for step in reversed(steps):
         cell = step.source_cell
-        if cell and cell.is_test:
-            ahead = cell.seconds or (allowed.check_seconds if cell.checks else allowed.cell_seconds)
-        is_patient = step.statement.is_import if step.statement else not (cell and cell.is_test)
+        if test := step.test:
+            ahead = test.seconds or (allowed.check_seconds if test.checks else allowed.cell_seconds)
+        is_patient = step.statement.is_import if step.statement else not test
         usual = max(ahead, allowed.cell_seconds) if is_patient else ahead
         seconds.append((cell and cell.seconds) or usual)
     return seconds[::-1]
