@@ -37,3 +37,4 @@ class Flag:
     code: FlagCode
     message: str  # A clause for people, never for logic. A student reads those on their own cells.
     evidence: str = ""  # A digest of any work that it points to. A hand mark holds only for that.
+    excerpt: str = ""  # The text of that work, for a marker who does not have the files.

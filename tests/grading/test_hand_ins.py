@@ -56,6 +56,14 @@ def wrong():
     return solved().write("hinge", WRONG_HINGE)
 
 
+def without_hinge():
+    return solved().write("hinge", STUB)
+
+
+def far(hand_in, text):
+    return hand_in.add(text, "title", "markdown")
+
+
 def hinge_in_two():
     return solved().write("hinge", HEAD + "    loss = max(0, 1 - y * decision(w, b, x))")
 
@@ -324,6 +332,15 @@ ONE_WRONG = {
         "wrong",
         "expected",
     ),
+    "blank beside its own module and another assignment": (
+        {
+            FILE: without_hinge().add("import mine", "setup"),
+            "mine.py": HELPER.encode(),
+            "ps1.ipynb": solved("ps1_margin").write("written", ""),
+        },
+        "not attempted",
+        "NotImplementedError",
+    ),
     "misspelt module function": (hinge_that("math.sqroot(4)"), "crashed", "sqroot"),
     "wrong beside older tries": (
         wrong()
@@ -412,6 +429,7 @@ FLAGGED = {
         WITHOUT_HINGE,
         "not graded: svm.py",
     ),
+    "link in a file": ({FILE: without_hinge(), "a.url": b"URL=https://example.org"}, None, "a.url"),
     "essay in a document": ({FILE: solved(), "why.docx": b"PK\3\4\0"}, FULL, "why.docx"),
     "right one elsewhere": (
         solved().write("hinge", WRONG_HINGE).add(RIGHT_HINGE),
@@ -456,7 +474,7 @@ FLAGGED = {
 
 UNSEEN, DIFFER, NEWER = FlagCode.UNSEEN_WORK, FlagCode.COPIES_DIFFER, FlagCode.NEWER_PYTHON
 CHECKS = [f"{name}-check" for name in FUNCTIONS]
-NO_HINGE = solved().write("hinge", STUB)
+NO_HINGE = without_hinge()
 FENCED = f"```python\n{RIGHT_HINGE}\n```\n".encode()
 BODY = RIGHT_HINGE.removeprefix(HEAD)
 ANNOTATED = RIGHT_HINGE.replace("(w, b, x, y)", "(w: List[float], b, x, y)")
@@ -489,6 +507,16 @@ FLAGS_ON = {
             "link": solved()
             .write("hinge", STUB)
             .add("See https://example.org/mine", "hinge", "markdown"),
+            "body far away": without_hinge().add(f"# Q1\n{BODY}"),
+            "body in a file": {FILE: NO_HINGE, "q1.txt": BODY.strip().encode()},
+            "other name in a file": {FILE: NO_HINGE, "mine.py": MISNAMED.encode()},
+            "other spelling in far text": far(without_hinge(), RIGHT_HINGE.replace("hin", "Hin")),
+            "mended in far text": far(wrong(), f"It should end `{BODY.strip()}`"),
+            "mended by name in far text": far(wrong(), "In question 1:\n```\nloss = 0\n```"),
+            "mended in the essay": wrong().write("written", f"Also: {BODY.strip()}"),
+            "picture far away": far(wrong(), "![mine](data:image/png;base64,AAAA)"),
+            "link far away": far(without_hinge(), "Mine is at https://example.org/mine"),
+            "link in a comment": without_hinge().add("1  # https://example.org/mine", "setup"),
             "other name and order": solved()
             .write("hinge", STUB)
             .add(RIGHT_HINGE.replace("hinge(w, b, x, y)", "cost(x, y, w, b)")),
@@ -502,6 +530,7 @@ FLAGS_ON = {
             "beside a broken line": wrong().add(f"{RIGHT_HINGE}\nprint(hinge(", "hinge"),
             "in a comment": wrong().add(indent(RIGHT_HINGE, "# "), "hinge"),
             "under another name": wrong().add(MISNAMED),
+            "as a lambda": wrong().add(f"f = lambda w, b, x, y: {BODY.partition('return')[2]}"),
             "beside pass": solved().write("hinge", f"{HEAD}    pass").add(MISNAMED, "hinge"),
             "inside the first": solved().write(
                 "hinge", f"{HEAD}    1 / 0\n{indent(RIGHT_HINGE, '    ')}"
@@ -516,12 +545,15 @@ FLAGS_ON = {
         }.items()
     },
     **{
-        f"for an older NumPy: {line}": (hinge_that(line), 14, NEWER, ["hinge-check"])
+        f"for an older library: {line}": (hinge_that(line), 14, NEWER, ["hinge-check"])
         for line in [
             "np.ones(2).ptp()",
             "np.array(w, copy=False)",
             "math.sqrt(np.ones((1, 1)))",
             "np.sum(v for v in w)",
+            "np.zeros(2)[0] = np.ones(2)",
+            "import scipy; scipy.sqrt(4)",
+            "import pandas; return pandas.Series([7]).sum()",
         ]
     },
     "passed with a helper that is gone": (
@@ -546,7 +578,12 @@ FLAGS_ON = {
             ["hinge-check"],
         )
         for number, line in enumerate(
-            ["from mine import *", "%run -i ../ps1.ipynb", "exec(open('mine.py').read())"]
+            [
+                "from mine import *",
+                "%run -i ../ps1.ipynb",
+                "exec(open('mine.py').read())",
+                "floor = eval(open('mine.txt').read())",
+            ]
         )
     },
     "takes code from a file in another folder": (
@@ -813,7 +850,15 @@ def test_a_new_pdf_reopens_the_written_answer(tmp_path, text):
 def test_the_marker_hears_of_an_essay_far_above_its_cell(tmp_path):
     hand_in = solved().write("written", "See above.").add("Wider, I think.", "hinge", "markdown")
     (row,) = grade(make_course(tmp_path), {"ada": hand_in}).values()
-    assert flags_of(row) == {("written", FlagCode.UNMARKED)}
+    (flag,) = (flag for one in row.exercises for flag in one.result.flags)
+    assert (flag.code, flag.excerpt) == (FlagCode.UNMARKED, "Wider, I think.")
+
+
+def test_notes_and_sources_beside_a_blank_answer_are_only_for_the_marker(tmp_path):
+    notes = "TODO: return to this later\nSee https://en.wikipedia.org/wiki/Hinge_loss"
+    hand_in = far(without_hinge().add(notes, "hinge", "markdown"), f"{notes}\n```\nnp.dot\n```")
+    (row,) = grade(make_course(tmp_path), {"ada": hand_in}).values()
+    assert (row.status, row.points_so_far) == ("needs_marking", WITHOUT_HINGE)
 
 
 def test_a_hand_mark_goes_with_work_outside_its_cell(tmp_path):

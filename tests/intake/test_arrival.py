@@ -1,6 +1,8 @@
 """Which attempt, and when? A day late costs 10%."""
 
+import os
 import re
+import zipfile
 
 import pytest
 
@@ -98,6 +100,24 @@ def test_an_older_worksheet_does_not_date_the_new_file(root):
     assert costs(root) == [FlagCode.TIME_UNKNOWN]
     take(root, None, roster=RESUBMITTED)
     assert costs(root) == [30]
+
+
+def test_a_file_that_is_dated_after_its_time_in_the_worksheet_has_no_time(root):
+    with zipfile.ZipFile(root / "dated.zip", "w") as archive:
+        for name, day in ((ADA, 18), (BO, 16), (BO + ".txt", 16)):
+            archive.writestr(zipfile.ZipInfo(name, (2027, 1, day, 12, 0, 0)), name)
+    take(root, root / "dated.zip", roster=MOODLE)
+    assert costs(root) == [FlagCode.TIME_UNKNOWN, 20]
+    take(root, None, roster=RESUBMITTED.replace("11:40 PM", "11:40 AM"))
+    assert costs(root) == [30, 20]
+
+
+def test_a_worksheet_that_was_saved_long_before_the_download_is_refused(root):
+    download = write_zip(root / "later.zip", {ADA: "late"}, day=18)
+    os.utime(download, (0, download.stat().st_mtime + 2 * 3600))
+    with pytest.raises(CourseError, match="Download the worksheet again"):
+        take(root, download, roster=MOODLE)
+    assert handed_in(root) == {}
 
 
 def test_the_same_files_saved_again_on_moodle_keep_their_first_time(root):

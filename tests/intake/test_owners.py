@@ -50,6 +50,25 @@ def test_each_member_of_a_moodle_team_gets_its_hand_in(tmp_path, worksheet, toge
     assert sorted(work(tmp_path).values()) == ["", "B", "B", "D", "mended", "mended"]
 
 
+def test_a_student_who_changes_team_after_handing_in_is_a_question(tmp_path):
+    files = {f"{team}_assignsubmission_file/a.ipynb": team[0] for team in ("Group A_3", "RD 2_1")}
+    take(tmp_path, files, day=16, roster=TEAMS)
+    moved = TEAMS.replace("cy@x.edu,Submitted,R&D_2", "cy@x.edu,Submitted,Group A")
+    with pytest.raises(CourseError, match="Cy Reed in another team"):
+        take(tmp_path, None, roster=moved)
+    assert work(tmp_path)["cy@x.edu"] == "R"
+    take(tmp_path, None, roster=moved, replace=True)
+    assert work(tmp_path)["cy@x.edu"] == "G"
+
+
+def test_digits_that_end_a_name_are_no_part_of_the_id_in_a_quiz(tmp_path):
+    roster = CANVAS.replace("Fern, Bo", "Fern, Bo2").replace("4105", "24102")
+    heads = ("fern_bo24102", "reed_cy24102")
+    files = {f"{head}_question_55012_88004{i}_a.ipynb": head[0] for i, head in enumerate(heads)}
+    take(tmp_path, files, roster=roster)
+    assert (work(tmp_path)["4102"], work(tmp_path)["24102"]) == ("f", "r")
+
+
 def test_a_moodle_number_under_another_name_is_nobodys(tmp_path):
     files = MOODLE_FILES | {"Group Z_7303_assignsubmission_file/a.ipynb": "Z"}
     take(tmp_path, files, roster=MOODLE)

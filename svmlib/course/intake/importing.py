@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import median_low
 
 from svmlib.course import CourseError
 from svmlib.course.course import Course
@@ -34,7 +35,7 @@ from svmlib.course.intake.platforms import (
     recognise,
 )
 from svmlib.course.intake.receipts import TIMESTAMP, timestamp_text
-from svmlib.course.intake.roster import Roster, confirm_time, enrol, join
+from svmlib.course.intake.roster import Roster, confirm_time, enrol, join, with_quiz_ids
 from svmlib.course.intake.submitted import SubmittedFolders
 from svmlib.course.intake.teams import team_by_member
 from svmlib.course.intake.undo import record_undo
@@ -44,6 +45,7 @@ from svmlib.course.repair.notebook import Unreadable
 from svmlib.course.repair.template import Template
 from svmlib.course.terminal import listing, many
 
+MAX_GAP_SECONDS = 3600  # between two files that were downloaded together
 LITTER = "left by an editor or the system"
 EARLIER = "an earlier attempt, kept in attempts/ (files that no later one replaces still count)"
 Files = list[tuple[FileEntry, ParsedName]]
@@ -74,9 +76,9 @@ class Importer:
             files: dict[str, Files] = defaultdict(list)
             for entry, parsed in parsed_names.items():
                 files[folders[parsed.id]].append((entry, parsed))
-            downloaded = max(entry.saved for entry in parsed_names)
+            dates = sorted(entry.saved for entry in parsed_names)
             for name, own in files.items():
-                self._take(name, _by_attempt(own), downloaded)
+                self._take(name, _by_attempt(own), dates)
         if self.platform == MOODLE.name:
             self._note_download(download)
 
@@ -102,6 +104,7 @@ class Importer:
         known = known | {id for person in people for id in (person.id, *person.aliases)}
         if not self.plain and (found := recognise(usable, known)):
             self.platform, parsed_names = found
+            parsed_names = with_quiz_ids(parsed_names, people)
         else:
             parsed_names = parse_plain_names(usable, self.assignment, known, download.stem)
             if not self.plain:
@@ -196,11 +199,11 @@ class Importer:
             return None
         return max(held, key=lambda name: students[name].serial, default=None)
 
-    def _take(self, name: str, attempts: list[Files], downloaded: str) -> None:
+    def _take(self, name: str, attempts: list[Files], dates: list[str]) -> None:
         student, place = self.ledger.students[name], self.submitted.path(name)
         before = [*student.attempts]
         placed = student.parts(before[-1]) if before else []
-        taken = [add_attempt(student, self._store(name, files, downloaded)) for files in attempts]
+        taken = [add_attempt(student, self._store(name, files, dates)) for files in attempts]
         attempt = taken[-1]
         parts = student.parts(attempt if self.replace else student.attempts[-1])
         is_changed = parts != placed
@@ -225,11 +228,12 @@ class Importer:
                 else:
                     self.ledger.unused[path] = EARLIER
 
-    def _store(self, name: str, files: Files, downloaded: str) -> Attempt:
-        """Unpack one attempt into a folder named after its content."""
+    def _store(self, name: str, files: Files, dates: list[str]) -> Attempt:
+        """Unpack one attempt into a folder named after its content. `dates` are those of all the
+        download's files, in order."""
         draft = new_draft(self.ledger)
         draft.mkdir(parents=True)
-        lost, is_notebook = [], False
+        lost, is_notebook, saved = [], False, max(entry.saved for entry, _ in files)
         parsed_names = [parsed for _, parsed in files]
         for (entry, parsed), path in zip(
             files, safe_paths(c.file for c in parsed_names), strict=True
@@ -250,7 +254,7 @@ class Importer:
         return Attempt(
             digest=keep(draft, self.ledger.folder / name),
             platform=self.platform,
-            saved=max(entry.saved for entry, _ in files),
+            saved=saved,
             serial=max(parsed.serial or 0 for parsed in parsed_names) or None,
             time=parsed_names[0].time if all(parsed.time for parsed in parsed_names) else None,
             late=any(parsed.late for parsed in parsed_names),
@@ -258,8 +262,9 @@ class Importer:
             prefix=max(parsed.prefix for parsed in parsed_names),
             lost=lost,
             has_notebook=is_notebook,
-            first_download=downloaded,
-            last_download=downloaded,
+            first_download=dates[-1],
+            last_download=dates[-1],
+            uploaded=saved if saved[:10] != median_low(dates)[:10] else "",
         )
 
 
@@ -285,6 +290,8 @@ def import_download(
     ledger = Ledger.load(course.root, assignment)
     submitted = SubmittedFolders(course, assignment, ledger, templates)
     people = read_gradebook(roster).people if roster else []
+    if roster and download and people[0].platform == MOODLE.name:
+        _refuse_older_worksheet(roster, download)
     submitted.apply()
     hand_ins = course.students_who_handed_in(assignment)
     before = deepcopy(ledger)
@@ -302,7 +309,7 @@ def import_download(
             raise CourseError("Importing needs nbgrader's default directory_structure.")
         importer.run(download, set(course.assignments()) - {assignment})
     if people:
-        enrol(ledger, people, {*hand_ins, *importer.outcomes}, importer.up_to_date)
+        enrol(ledger, people, {*hand_ins, *importer.outcomes}, importer.up_to_date, replace)
     if download or teams:
         submitted.plan_teams()
     if ledger != before:
@@ -311,6 +318,15 @@ def import_download(
         submitted.apply()
     if importer.outcomes:
         print(_summary(importer), flush=True)
+
+
+def _refuse_older_worksheet(worksheet: Path, download: Path) -> None:
+    """Its times could be those of attempts that the download's have replaced."""
+    if download.exists() and download.stat().st_mtime - worksheet.stat().st_mtime > MAX_GAP_SECONDS:
+        raise CourseError(
+            f"{worksheet} was saved over an hour before {download}, so its hand-in times may be "
+            "out of date. Nothing was imported. Download the worksheet again."
+        )
 
 
 def _summary(importer: Importer) -> str:

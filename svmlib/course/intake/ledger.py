@@ -31,6 +31,7 @@ class Attempt:
     # Moodle gives times apart from the files. These show which attempt a time is for.
     first_download: str = ""
     last_download: str = ""
+    uploaded: str = ""  # `saved`, if that is not just when the download was made
     checked: str = ""  # the latest time in a worksheet that is known to be for these files
 
 

@@ -4,11 +4,16 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
+from datetime import datetime, timedelta
+from posixpath import basename
 
 from svmlib.course import CourseError
 from svmlib.course.intake.ledger import Attempt, Ledger, Person, Submitter
-from svmlib.course.intake.platforms import CANVAS, MOODLE
+from svmlib.course.intake.platforms import CANVAS, MOODLE, ParsedNames
 from svmlib.course.intake.times import iso_time
+
+MAX_ZONE_GAP = timedelta(hours=14)  # between the clock of a zip and that of a worksheet
 
 
 class Roster:
@@ -84,12 +89,16 @@ def enrol(
     people: list[Person],
     hand_ins: Collection[str],
     up_to_date: Collection[str] = (),
+    may_regroup: bool = False,
 ) -> None:
     """Remember a gradebook's rows and times. `up_to_date` were downloaded with it."""
     fits, platform = join(ledger, people, hand_ins), people[0].platform
     _refuse_another_class(ledger, people, hand_ins, fits)
+    earlier = join(ledger, ledger.roster, hand_ins)
+    if not may_regroup:
+        _refuse_new_teams(earlier, fits, people)
     roster = {person.id: person for person in people}
-    if join(ledger, ledger.roster, hand_ins).keys() - fits.keys():  # It is for one section.
+    if earlier.keys() - fits.keys():  # It is for one section.
         roster = {old.id: old for old in ledger.roster if old.platform == platform} | roster
     ledger.roster = list(roster.values())
     times = {
@@ -133,6 +142,35 @@ def _refuse_another_class(
         )
 
 
+def _refuse_new_teams(
+    earlier: dict[str, list[Person]], fits: dict[str, list[Person]], people: list[Person]
+) -> None:
+    """A worksheet shows the groups of today, which need not be those that did the work."""
+    before, after = (
+        {row.id: name for name, rows in owners.items() for row in rows if row.groups}
+        for owners in (earlier, fits)
+    )
+    for person in people:
+        if person.id in before and before[person.id] != after.get(person.id, before[person.id]):
+            raise CourseError(
+                f"This worksheet puts {person.name or person.id} in another team than the last one "
+                "did. If they moved after handing in, put their earlier group back in this file. "
+                "If the last one was wrong, give this one to svmcourse grade with --roster and "
+                "--replace."
+            )
+
+
+def with_quiz_ids(parsed_names: ParsedNames, people: list[Person]) -> ParsedNames:
+    """A Canvas quiz writes the id straight after the name, which may itself end in digits."""
+    rows = (row for row in people if row.platform == CANVAS.name and row.name[-1:].isdecimal())
+    ids = {"".join(name_words(row.name)) + row.id: row.id for row in rows}
+    owners = {}
+    for entry, parsed in parsed_names.items():
+        head = "".join(name_words(basename(entry.path).partition("_question_")[0]))
+        owners[entry] = replace(parsed, id=ids.get(head, parsed.id))
+    return owners
+
+
 def _numbering(people: list[Person]) -> dict[str, str]:
     """E-mail address -> Moodle's number for that student in one assignment."""
     return {person.address: person.id for person in people if person.address}
@@ -144,6 +182,8 @@ def _date_attempt(student: Submitter, time: str, first: str, is_up_to_date: bool
         return
     if any(time <= max(one.time or "", one.checked) for one in student.attempts):
         return  # It is known, or the worksheet is older than the download.
+    if attempt.uploaded > (datetime.fromisoformat(time) + MAX_ZONE_GAP).isoformat():
+        return  # It is for an attempt that these files have replaced.
     # A zip that is dated before every hand-in in it says nothing of when it was made.
     is_dated = attempt.last_download >= first
     is_in_download = time <= attempt.last_download if is_dated else is_up_to_date

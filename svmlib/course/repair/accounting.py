@@ -25,7 +25,7 @@ from svmlib.course.repair.notebook import (
     squeezed,
 )
 from svmlib.course.repair.overlooked import definitions
-from svmlib.course.repair.prose import WrittenTask, prose_in, remarks_in
+from svmlib.course.repair.prose import WrittenTask, links_in, prose_in, remarks_in, results_in
 from svmlib.course.repair.rebuild import RebuiltCell, neighbours, place_of
 from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import SIMILAR, SourceCell, Template
@@ -63,6 +63,8 @@ class OtherFile:
     is_opaque: bool = False  # Formgrader cannot show it, or not all of it.
     may_be_notebook: bool = False  # It is opaque, and could hold a whole other version.
     is_copy: bool = False
+    has_fragment: bool = False  # Code that cannot run where it stands, and could mend any answer.
+    has_lead: bool = False  # A link or an unused function, which could be a missing answer.
 
 
 class Account:
@@ -71,7 +73,7 @@ class Account:
     def __init__(
         self, template: Template, found: Found, graded: NotebookCopy, given: Collection[str]
     ) -> None:
-        """`given` holds the `letters` of each line of the course's other material."""
+        """`given` is the `given_material` of the course."""
         self.template, self.found, self.graded, self.given = template, found, graded, given
 
     def loose_text(self, cells: Sequence[RebuiltCell], answer: SourceCell) -> list[Cell]:
@@ -85,12 +87,16 @@ class Account:
     def flag_for_lost(self, answers: Sequence[SourceCell], is_blank: bool) -> Flag | None:
         """A flag that names the files which could hold an answer that did not earn its points."""
         asked = {name for answer in answers for name in answer.functions}
+        is_code = any(answer.is_code for answer in answers)
         files = [
             file
-            for file in self.files
-            if file.may_be_notebook or (file.is_opaque and is_blank) or file.functions & asked
+            for file in (*self.files, *self._loose_cells)
+            if file.may_be_notebook
+            or file.functions & asked
+            or (is_blank and file.is_opaque)
+            or (is_code and (file.has_fragment or (is_blank and file.has_lead)))
         ]
-        return _flag(FlagCode.UNSEEN_WORK, "an answer may be in a file that was not graded", files)
+        return _flag(FlagCode.UNSEEN_WORK, "an answer may be in what was not graded", files)
 
     def flag_for_marker(self, cells: Sequence[RebuiltCell], answer: SourceCell) -> Flag | None:
         """A flag that names what the marker of a written answer should read with it."""
@@ -99,8 +105,11 @@ class Account:
         loose = self._loose(cells, answer, beside_answer=True) if answer.is_answer else []
         unread = [cell for cell in loose if cell.source not in cells[place].cell.source]
         if texts := [text for cell in unread for text in (cell.source, *cell.pictures)]:
-            files.append(OtherFile("text elsewhere in the notebook", digest_of(texts)))
-        return _flag(FlagCode.UNMARKED, "also handed in", files)
+            text = "\n\n".join(cell.source for cell in unread)
+            files.append(OtherFile("text elsewhere in the notebook", digest_of(texts), text))
+        excerpt = "\n\n".join(file.text for file in files if file.text)[:MAX_SHOWN]
+        flag = _flag(FlagCode.UNMARKED, "also handed in", files)
+        return flag and replace(flag, excerpt=excerpt)
 
     @cached_property
     def files(self) -> list[OtherFile]:
@@ -162,7 +171,7 @@ class Account:
         try:
             cells = read_cells(content)
         except Unreadable:
-            is_damaged = b'"cell_type"' in content or name.lower().endswith(".ipynb")
+            is_damaged = b'"cell_type"' in content or name.lower().endswith((".ipynb", ".icloud"))
             if is_damaged or _ARCHIVE.match(content):
                 return replace(file, is_opaque=True, may_be_notebook=True)
             text = read_text(content)
@@ -180,8 +189,48 @@ class Account:
         pictures = {url for cell in cells for url in cell.pictures} - self._pictures
         is_opaque = bool(pictures or self._attachments(cells)) or len(text) > MAX_SHOWN
         functions = frozenset(() if is_copy else self._defined_anew(cells))
-        digest = file.digest if is_opaque or functions else digest_of([text])
-        return OtherFile(name, digest, text[:MAX_SHOWN], functions, is_opaque, is_copy=is_copy)
+        file = replace(file, text=text[:MAX_SHOWN], functions=functions, is_opaque=is_opaque)
+        if not (is_copy or self._is_imported(name)):
+            file = self._with_leads(file, cells, self._seen_lines)
+        if not (is_opaque or functions or file.has_fragment or file.has_lead):
+            file = replace(file, digest=digest_of([text]))
+        return replace(file, is_copy=is_copy)
+
+    def _with_leads(self, file: OtherFile, cells: Iterable[Cell], known: set[str]) -> OtherFile:
+        for cell in cells:
+            has_result = bool(results_in(cell.source, known))
+            runs = has_result and cell.kind == "code" and parse(cell.source).stands_alone
+            if runs or links_in(cell.source, known):
+                file = replace(file, has_lead=True)
+            if has_result and not runs:
+                file = replace(file, has_fragment=True)
+        return file
+
+    def _is_imported(self, name: str) -> bool:
+        code = [parse(cell.source) for cell in self.graded.cells if cell.kind == "code"]
+        modules = {part for one in code for module in one.imports for part in module.split(".")}
+        return name.endswith(".py") and not modules.isdisjoint(name[:-3].split("/")[-2:])
+
+    @cached_property
+    def _loose_cells(self) -> list[OtherFile]:
+        """Each of the student's cells that could hold, or lead to, the answer to any exercise."""
+        own = [one for one in self.graded.rebuilt.cells if one.is_students]
+        code = [one for one in own if one.cell.kind == "code"]
+        # What ran has been tried, and a fault in an answer cell belongs to that answer.
+        tried = [one for one in code if one.source_cell or _is_own_code(one.cell.source)]
+        known = self.template.lines.union([""], *(lines_of(one.cell.source) for one in tried))
+        found = []
+        for one in own:
+            cell = one.cell
+            pictures = set(cell.pictures) - self._given_pictures if not one.source_cell else set()
+            file = OtherFile(
+                "a cell elsewhere in the notebook",
+                digest_of([cell.source, *sorted(pictures)]),
+                has_fragment=bool(pictures or results_in(cell.source, known)),
+                has_lead=bool(links_in(cell.source, self.template.lines)),
+            )
+            found += [file] if file.has_fragment or file.has_lead else []
+        return found
 
     def _new_text(self, cell: Cell) -> list[str]:
         if cell.kind == "code":
@@ -241,12 +290,15 @@ class Account:
 
     @cached_property
     def _pictures(self) -> set[str]:
-        cells = [*self.graded.cells, *(source.cell for source in self.template.cells)]
-        return {url for cell in cells for url in cell.pictures}
+        return self._given_pictures.union(*(cell.pictures for cell in self.graded.cells))
+
+    @cached_property
+    def _given_pictures(self) -> set[str]:
+        return {url for source in self.template.cells for url in source.cell.pictures}
 
 
 def given_material(files: Iterable[bytes]) -> frozenset[str]:
-    """The `letters` of each line and each function in these notebooks and text files."""
+    """The `letters` of each line and function in these notebooks and texts, and each `def NAME`."""
     texts = []
     for content in files:
         try:
@@ -255,7 +307,12 @@ def given_material(files: Iterable[bytes]) -> frozenset[str]:
             texts.append(read_text(content) or "")
     names = [(text, name) for text in texts for name in re.findall(r"(?m)^def (\w+)", text)]
     functions = {letters(block) for text, name in names for block in definitions(text, name)}
-    return frozenset(functions.union(*map(lines_of, texts)))
+    return frozenset(functions.union(*map(lines_of, texts), (f"def {name}" for _, name in names)))
+
+
+def _is_own_code(source: str) -> bool:
+    """Whether a cell runs, or each `return` in it has a function to belong to."""
+    return parse(source).stands_alone or bool(re.match(r"(?ms)((?!\breturn\b).)*?^def ", source))
 
 
 def _new_lines(text: str, known: Collection[str]) -> list[str]:
@@ -264,5 +321,5 @@ def _new_lines(text: str, known: Collection[str]) -> list[str]:
 
 
 def _flag(code: FlagCode, lead: str, files: Sequence[OtherFile]) -> Flag | None:
-    message = f"{lead}: {first_few([file.name for file in files])}"
+    message = f"{lead}: {first_few([*dict.fromkeys(file.name for file in files)])}"
     return Flag(code, message, digest_of(sorted(file.digest for file in files))) if files else None

@@ -22,7 +22,7 @@ NUMPY_NAMES = frozenset(
 )
 # The errors of code that an older NumPy ran.
 NUMPY_CHANGES = re.compile(
-    r"NumPy \d|deprecated|was removed|only 0-dimensional arrays"
+    r"NumPy \d|deprecated|was removed|only 0-dimensional arrays|an array element with a sequence"
     r"|no attribute '(ptp|itemset|newbyteorder|tostring)'"
 )
 # Newer syntax, and older syntax that can stand in its place.

@@ -9,13 +9,13 @@ from rapidfuzz import fuzz
 
 from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.repair.notebook import digest_of, lines_of
-from svmlib.course.repair.prose import code_in_remarks
+from svmlib.course.repair.prose import code_in_remarks, links_in, results_in
 from svmlib.course.repair.rebuild import RebuiltCell, neighbours, place_of
 from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import SIMILAR, SourceCell
 
 _RETURN = re.compile(r"\W*return\b")
-_CODE_OR_LINK = re.compile(r"```|://|(^|[`:])\s*return\b|^[\s`]*[\w, ]+[-+*/]?=[^=]", re.MULTILINE)
+_CODE = re.compile(r"```|^[\s`]*[\w, ]+[-+*/]?=[^=]", re.MULTILINE)
 _HEAD = re.compile(r"def (\w+)\((.*)\)")
 
 _LOADS_FILE = re.compile(
@@ -68,13 +68,31 @@ def stray_attempt(
 def unrun_fragment(
     cells: Sequence[RebuiltCell], test: SourceCell, answers: Sequence[SourceCell]
 ) -> Flag | None:
-    """A flag, if what stands by an answer or its test cannot run, but could be part of it."""
+    """A flag, if what stands by an answer, or names it, cannot run but could be part of it."""
     places = [place for place, one in enumerate(cells) if one.source_cell in (*answers, test)]
-    section = sorted({near for place in places for near in (place, *neighbours(cells, place))})
-    found = [cells[place].cell for place in section if _is_fragment(cells[place])]
+    section = {near for place in places for near in (place, *neighbours(cells, place))}
+    name = _name_of_exercise(cells[: places[0]], answers)
+    found = [
+        one.cell
+        for place, one in enumerate(cells)
+        if (place in section or not one.source_cell)
+        and _is_fragment(one)
+        and (place in section or name.search(one.cell.source))
+    ]
     parts = [part for cell in found for part in (cell.source, *cell.pictures, *cell.attachments)]
     message = "part of the answer may be outside its function, or in a text cell beside it"
     return Flag(FlagCode.UNSEEN_WORK, message, digest_of(parts)) if found else None
+
+
+def _name_of_exercise(
+    above: Sequence[RebuiltCell], answers: Sequence[SourceCell]
+) -> re.Pattern[str]:
+    """Its functions' names, or the number in its heading as in "Q4" and "question 4"."""
+    tasks = [one.cell.source for one in above if not one.is_students and one.cell.kind != "code"]
+    numbers = re.findall(r"\A#+ *(\d+)", "".join(tasks[-1:]))
+    names = [rf"(q|ex|question|exercise|task|problem|part)[ .#]*{number}" for number in numbers]
+    names += [name for answer in answers for name in answer.functions]
+    return re.compile(rf"(?i)\b({'|'.join(names) or '(?!)'})\b")
 
 
 def _is_fragment(rebuilt: RebuiltCell) -> bool:
@@ -83,7 +101,8 @@ def _is_fragment(rebuilt: RebuiltCell) -> bool:
     if not rebuilt.is_students or rebuilt.edit_of:
         return False
     if cell.kind != "code":
-        return bool(cell.pictures or cell.attachments or _CODE_OR_LINK.search(cell.source))
+        has_code = _CODE.search(cell.source) or results_in(cell.source, ())
+        return bool(has_code or cell.pictures or cell.attachments or links_in(cell.source, ()))
     code = parse(cell.source)
     is_own_fault = code.error and re.search(r"(?m)^def ", cell.source)
     has_return = re.search(r"(?m)^\s*return\b", cell.source)

@@ -26,6 +26,14 @@ _HEADER = re.compile(r"(def|class) +\w+[(:]")
 _ONLY_SHOWS = re.compile(r"^\w+\s*=|\b(print|display|Markdown|HTML|Latex)\b")
 _SENTENCE_END = re.compile(r"[^\W\d]{2}[.!?](?!\w)|[。！？]")
 _ANY_QUESTION = r"\b(q|question|written|essay|answer|explanation)"
+_RESULT = re.compile(r"(?:^|[`:])[ \t>]*+(return[ (\[-][^`]*|\w+ ?= ?lambda\b[^`]*)")
+_LINK = re.compile(r"https?://([\w.-]+)\S*")
+# Sites to look things up in, where no student can put a notebook.
+_REFERENCE = re.compile(
+    r"(^|\.)((wikipedia|numpy|scipy|python|matplotlib|scikit-learn|pydata|jupyter|arxiv|doi"
+    r"|geeksforgeeks|khanacademy)\.org|(stackoverflow|stackexchange|youtube|w3schools)\.com"
+    r"|youtu\.be|readthedocs\.io)$"
+)
 _COMMON = re.compile(
     r"th(at|is|en|an|e[my]|e[rs]e|eir)|wh(at|en|ich|ere)|with|from|into|your|each|every|all|does"
     r"|the|and|for|you|but|not|its|are|can|has|have|how|why|one|two|say|use|get|just|will|would"
@@ -53,7 +61,7 @@ class WrittenTask:
             return False
         if f"\n{code.rstrip()}".endswith(f"\n{passage}"):  # No code follows for it to be about.
             return True
-        foreign = shared - _terms(f"{task} {_LITERAL.sub('', code)}")
+        foreign = shared - _terms(f"{task} {_bare(code)}")
         return len(shared) + len(foreign) + len(foreign - _terms(self.rest)) > 2
 
 
@@ -81,6 +89,25 @@ def code_in_remarks(source: str, known: Container[str]) -> list[str]:
     ]
 
 
+def results_in(text: str, known: Container[str]) -> list[str]:
+    """Each `return` and `lambda` in any text, less the `known` lines and the
+    bodies of functions whose `def NAME` is known."""
+    found, is_known = [], False
+    for line in text.splitlines():
+        if line[:1].strip():
+            is_known = line.startswith("def ") and line.partition("(")[0] in known
+        code = [] if is_known or letters(line) in known else _RESULT.findall(line)
+        found += [one for one in code if letters(one) not in known and _is_code(_bare(one))]
+    return found
+
+
+def links_in(text: str, known: Container[str]) -> list[str]:
+    """The addresses at which a student could keep work, less those in the `known` lines."""
+    lines = [line for line in text.splitlines() if "://" in line and letters(line) not in known]
+    lines = [line for line in lines if "colab-badge.svg" not in line]
+    return [link[0] for link in _LINK.finditer(" ".join(lines)) if not _REFERENCE.search(link[1])]
+
+
 class _Line(NamedTuple):
     text: str  # Its comment and strings, if they are words.
     is_code: bool  # It does more than hold or show that text.
@@ -102,7 +129,7 @@ def prose_in(source: str, known: Container[str]) -> list[str]:
 
 
 def _lines(source: str, known: Container[str]) -> Iterator[_Line]:
-    found = [(line, _LITERAL.sub("", line)) for line in _LINE.findall(source)]
+    found = [(line, _bare(line)) for line in _LINE.findall(source)]
     names = {word for _, bare in found if _is_code(bare) for word in _WORD.findall(bare)}
     last_header = max((i for i, (_, bare) in enumerate(found) if _HEADER.match(bare)), default=0)
     last_code = max((i for i, (_, bare) in enumerate(found) if bare.strip()), default=0)
@@ -123,9 +150,14 @@ def _lines(source: str, known: Container[str]) -> Iterator[_Line]:
             yield _Line("\n".join(new), is_code)
 
 
+def _bare(code: str) -> str:
+    """The code without its comments and strings."""
+    return _LITERAL.sub("", code)
+
+
 def _is_text(literal: str) -> bool:
     if literal[0] == "#":
-        return bool(letters(literal)) and not _is_code(_LITERAL.sub("", literal.lstrip("#")))
+        return bool(letters(literal)) and not _is_code(_bare(literal.lstrip("#")))
     return len(list(filter(letters, literal.split()))) > 1 or bool(_FOREIGN_WORD.search(literal))
 
 

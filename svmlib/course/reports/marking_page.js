@@ -61,12 +61,13 @@ function showStatus() {
 }
 
 function show() {
-  const { mark, html, text, flags, pictures } = current();
+  const { mark, html, text, flags, pictures, elsewhere } = current();
   // All this HTML was typeset when the page was made, with the writer's own markup escaped.
   byId("asked").innerHTML = question().html;
   byId("notes").innerHTML = question().notes;
   byId("answer").innerHTML = html;
   byId("typed").textContent = text;
+  byId("elsewhere").textContent = elsewhere;
   byId("flags").textContent = flags.length
     ? `From the grader: ${flags.join("; ")}. If you need more than is shown here, skip this answer: the instructor has the files.`
     : "";

@@ -76,6 +76,7 @@ def _answer(
     notebook = course.autograded(assignment.name, share.student) / f"{one.notebook}.ipynb"
     cells = map(cell_from, json.loads(notebook.read_bytes())["cells"])
     pictures = next((cell.pictures for cell in cells if cell.grade_id == one.cell), ())
+    elsewhere = [flag.excerpt for flag in one.result.flags if flag.excerpt not in text]
     given = {name: getattr(share, name) for name in ("score", "ticks", "comment", "time")}
     return {
         "key": share.key,
@@ -85,13 +86,14 @@ def _answer(
         "html": typeset(text),
         "pictures": pictures,
         "flags": [_without_name(flag.message, student) for flag in one.result.flags],
+        "elsewhere": _without_name("".join(elsewhere), student),
         "given": given if share.score is not None else None,
         "isDone": not one.mark.is_open,
     }
 
 
 def _without_name(message: str, student: StudentMarks) -> str:
-    """Flags name files, and students name files after themselves."""
+    """Flags name files and quote other cells, and students put their names on both."""
     names = sorted(re.findall(r"[^\W_]{2,}", student.label), key=len, reverse=True)
     pattern = "|".join(name if len(name) > 3 else rf"(?<![a-z]){name}(?![a-z])" for name in names)
     return re.sub(pattern, "…", message, flags=re.IGNORECASE) if names else message

@@ -3,8 +3,10 @@
 import builtins
 import hashlib
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 
 from svmlib.checks import Outcome
 from svmlib.course.flags import Flag, FlagCode
@@ -38,6 +40,7 @@ class Examination:
     answers: dict[str, str] = field(default_factory=dict)  # The work behind each answer cell.
     helpers: dict[str, list[str]] = field(default_factory=dict)  # The other code behind each test.
     other_version: dict[str, Flag | None] = field(default_factory=dict)  # For each failed test.
+    libraries: dict[str, set[str]] = field(default_factory=dict)  # What its answer imports.
 
     def failed(self) -> set[str]:
         return {name for name, verdict in self.verdicts.items() if not verdict.is_full}
@@ -78,6 +81,7 @@ class _Examiner:
         for test in (test for test in self.template.tests if test.name in failed):
             self._look_for_unrun_work(test, plan)
             self.found.other_version[test.name] = self._other_version(test, plan)
+            self.found.libraries[test.name] = self._libraries(test, plan)
         self._try_rivals(plan)
         return self.found
 
@@ -157,6 +161,14 @@ class _Examiner:
                 if is_needed and has_newer_syntax(source):
                     return _needs_other_version(f"newer syntax ({error})", source)
         return None
+
+    def _libraries(self, test: SourceCell, plan: Plan) -> set[str]:
+        needs = plan.needs[test.name]
+        given = [s for cell in self.template.cells for s in cell.code.statements if s.is_import]
+        used = [s for s in given if s.binds & needs] + [p.statement for p in plan.code[test.name]]
+        modules = {name.partition(".")[0] for s in used for name in parse(s.text).imports}
+        own = {re.split(r"[./]", name)[0] for name in self.files}
+        return set(filter(find_spec, modules - sys.stdlib_module_names - own - {"svmlib"}))
 
     def _judge(self, plan: Plan, outputs: dict[Step, StepOutput]) -> dict[str, CellResult]:
         verdicts = {}

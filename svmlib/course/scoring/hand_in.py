@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Self
 
-from svmlib.checks import Outcome
+from svmlib.checks import Outcome, Result
 from svmlib.course.course import Course
 from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.repair.accounting import Account, given_material
@@ -25,6 +25,7 @@ from svmlib.course.scoring.assignment import Assignment
 from svmlib.course.scoring.examine import Examination, examine
 from svmlib.course.scoring.results import NOT_GRADED, STOPPED, WRITTEN, CellResult, NotebookResult
 from svmlib.course.scoring.running import Overloaded
+from svmlib.first_cell import LIBRARIES
 
 UNPASSABLE = "the solution in source/ fails {} too, so the test may be at fault"
 # What a newer keyword, method or format raises on an older Python.
@@ -232,7 +233,17 @@ def _may_pass_there(test: SourceCell, examined: Examination, copy: NotebookCopy)
         if any(f"✓ {name}:" in cell.output for cell in copy.cells):
             return Flag(FlagCode.NEWER_PYTHON, f"{name} fails here, but its check passed {where}")
         was_run = any(cell.was_run and f'check("{name}")' in cell.source for cell in copy.cells)
-        is_for_newer = is_newer(copy.cells[0].python) and failure.error in VERSION_ERRORS
-        if not was_run and (is_for_newer or (failure.error and NUMPY_CHANGES.search(failure.text))):
-            return Flag(FlagCode.NEWER_PYTHON, f"{name} crashes here, but may not {where}")
+        if not was_run and _depends_on_versions(failure, examined.libraries[test.name], copy):
+            return Flag(FlagCode.NEWER_PYTHON, f"{name} fails here, but may not {where}")
     return None
+
+
+def _depends_on_versions(failure: Result, libraries: set[str], copy: NotebookCopy) -> bool:
+    """Whether another Python, or other versions of the answer's libraries, might not fail so."""
+    if libraries - LIBRARIES.keys():  # Of pandas, say, even the results change.
+        return True
+    if failure.error in VERSION_ERRORS and (
+        libraries - {"numpy"} or is_newer(copy.cells[0].python)
+    ):
+        return True
+    return bool(failure.error and NUMPY_CHANGES.search(failure.text))

@@ -66,7 +66,10 @@ def _renamed(planner: Planner, plan: Plan, name: str) -> Iterator[Piece]:
 
 
 def _parameters(node: ast.stmt) -> int | None:
-    return len(node.args.args) if isinstance(node, ast.FunctionDef) else None
+    match node:
+        case ast.FunctionDef(args=given) | ast.Assign([ast.Name()], ast.Lambda(args=given)):
+            return len(given.args)
+    return None
 
 
 def _piece(place: int, source: str) -> Piece:
