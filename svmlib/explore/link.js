@@ -4,6 +4,7 @@ const MAX_BATCHES = 3; // Unanswered. Further moves wait here and are merged, so
 const MAX_ASKED = 5; // Frames on their way: enough to fill a slow link, too few to block it.
 const MAX_FRAMES = 200;
 const [STOPS_AHEAD, STOPS_BEHIND, STOPS_ASIDE] = [12, 4, 2];
+const PAUSE_MS = 300; // Until the reader rests this long, only the control in hand is drawn ahead.
 const PATIENCE_MS = 4000;
 
 const urlsInUse = new FinalizationRegistry((url) => URL.revokeObjectURL(url));
@@ -19,6 +20,7 @@ class Link {
   interest = null;
   direction = 1;
   silent = false;
+  isResting = true;
 
   constructor(model) {
     this.model = model;
@@ -59,6 +61,12 @@ class Link {
     const last = this.pending.at(-1);
     if (merge && last?.merge && !last.batch && last.event.field === event.field) this.pending.pop();
     this.pending.push({ event, merge });
+    this.isResting = false;
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => {
+      this.isResting = true;
+      this.askAhead();
+    }, PAUSE_MS);
     this.pick();
     if (!wait || this.hasRoom) this.flush();
     this.update();
@@ -165,6 +173,7 @@ class Link {
     const found = this.setup.stepped.flatMap((field, place) => {
       const { stops, disabled, visibility } = this.state.fields[field];
       const inHand = field === this.interest.field;
+      if (!inHand && !this.isResting) return [];
       const [ahead, behind] = inHand ? [STOPS_AHEAD, STOPS_BEHIND] : [STOPS_ASIDE, STOPS_ASIDE];
       const at = stops.indexOf(here[place]);
       return stops.flatMap((stop, index) => {

@@ -6,17 +6,20 @@ from svmlib.course.grading.shared_marking import mark
 from tests.grading.classroom import FULL, PS2, grade, make_course, marks_of, solved
 
 ESSAY = r"So $C^2$ </script><script>window.ran = 1</script> $\text{<img src=x>}$"
+MORE = "Also, a <img src=y> larger C narrows the street."
 
 
 def test_marks_typed_on_the_page_outlast_the_tab_and_reach_the_gradebook(browser, tmp_path):
     course = make_course(tmp_path)
-    grade(course, dict.fromkeys(("ada", "bo"), solved().write("written", ESSAY)))
+    hand_in = solved().write("written", ESSAY).add(MORE, kind="markdown")
+    grade(course, dict.fromkeys(("ada", "bo"), hand_in))
     mark(course, PS2, markers=["ana"])
     with browser.new_context(offline=True) as context:
         for keys in ([*"13cWhy 2?", "Enter", "2"], ["q", "Enter"]):
             page = context.new_page()
             page.goto((course.reports(PS2) / "marking" / "ana.html").as_uri())
             expect(page.locator("#answer msup")).to_be_visible()
+            expect(page.locator("#elsewhere")).to_have_text(MORE)
             assert page.evaluate("[window.ran, document.images.length]") == [None, 0]
             for key in keys:
                 page.keyboard.press(key)
