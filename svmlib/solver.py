@@ -11,11 +11,12 @@ conditions say when to stop. All that is needed of the points is their table of 
 Later lessons bring other tables, and other numbers for y, but no other solver.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from svmlib.arrays import DotTable, Indices, Mask, Matrix, Vector, typical_size
+from svmlib.arrays import DotTable, Mask, Matrix, Vector, typical_size
 from svmlib.errors import NotConverged, NotSeparable
 
 TOLERANCE = 1e-9  # how far apart two proposals for b may be, and still agree
@@ -45,19 +46,16 @@ class Dual:
         self.proposals = np.copy(y)
 
     def set_weights(self, signed: Vector) -> None:
-        """Take these weights, and work out the proposals afresh."""
-        self.signed, self.proposals = signed, self.y - self.dots @ signed
-
-    def move(self, chosen: Indices, values: Vector) -> None:
-        """Give the chosen points these weights, and bring the proposals up to date."""
-        change = np.zeros_like(self.y)
-        change[chosen] = values - self.signed[chosen]
-        self.signed[chosen] = values
-        self.proposals -= self.dots @ change
+        """Take these weights, with each α exactly 0 or C if it nearly is, and propose afresh."""
+        nearest = np.where(signed - self.low < self.high - signed, self.low, self.high)
+        # An α of 1e-17 must not count as free. Near is tiny beside the weights, and moves no score.
+        near = np.minimum(1e-9 * abs(signed).max(axis=0), self.tolerance / self.squares.max()) / 100
+        self.signed = np.where(abs(signed - nearest) <= near, nearest, signed)
+        self.proposals = self.y - self.dots @ self.signed
 
     def start_from(self, guess: Vector | None) -> None:
         """Take these signed weights, clipped to the box, if they balance and beat all zeros."""
-        if guess is not None:
+        if guess is not None and guess.any():
             self.set_weights(guess.clip(self.low, self.high))
             dual_value = self.signed @ (self.y + self.proposals) / 2  # D, as w·xᵢ = yᵢ − proposalᵢ
             if self.is_balanced() and dual_value > 0:
@@ -128,42 +126,36 @@ def newton_change(dots: Matrix, proposals: Vector) -> Vector:
     return np.concatenate([-t.sum(axis=0, keepdims=True), t])
 
 
-def move_in_box(signed: Vector, change: Vector, low: Vector, high: Vector) -> tuple[Vector, Vector]:
-    """signed + share·change, and the share: 1, or less if a weight would leave the box."""
-    bounds = np.where(change > 0, high, low)
-    shares = np.where(change == 0, np.inf, (bounds - signed) / change)
-    share = shares.min(axis=0, initial=1.0)
-    return np.where(shares == share, bounds, signed + share * change), share
+def newton_direction(dual: Dual) -> Vector:
+    """The Newton change for the free points, and 0 for all the others."""
+    free, change = dual.is_free().nonzero()[0], np.zeros_like(dual.y)
+    if 0 < len(free) <= MAX_NEWTON_POINTS:
+        free = free[dual.squares[free].argsort()]  # a short x₀, since subtracting it costs digits
+        dots = dual.dots[free[:, None], free] + np.diag(dual.ridge[free])
+        change[free] = newton_change(dots, dual.proposals[free])
+        change[free[0]] -= dual.signed.sum()  # this sum is 0, unless rounding has upset the balance
+    return change
 
 
-def newton_step(dual: Dual) -> bool:
-    """Move all the free weights toward their best values. Returns whether the box cut it short.
+@np.errstate(all="ignore")  # turns off NumPy's warnings about dividing by a change of 0
+def newton_step(dual: Dual, direction: Callable[[Dual], Vector] = newton_direction) -> None:
+    """Move the free weights to their best values. One that meets the box stops, and the rest go on.
 
     SMO alone only creeps there, since making one pair agree disturbs the other proposals.
+    fast/ may pass a quicker way to work out the same direction.
     """
-    free = dual.is_free().nonzero()[0][:MAX_NEWTON_POINTS]
-    if len(free) == 0:
-        return False
-    free = free[dual.squares[free].argsort()]  # a short x₀, since subtracting it costs digits
-    dots = dual.dots[free[:, None], free] + np.diag(dual.ridge[free])
-    change = newton_change(dots, dual.proposals[free])
-    change[0] -= dual.signed.sum()  # this sum is 0, unless rounding has upset the balance
-    signed, share = move_in_box(dual.signed[free], change, dual.low[free], dual.high[free])
-    dual.move(free, signed)
-    return bool(share < 1)
+    remaining = 1.0  # going a share of the way closes that share of each gap between free proposals
+    while np.any(remaining > 0):
+        change = remaining * direction(dual)
+        bounds = np.where(change > 0, dual.high, dual.low)
+        shares = np.where(change == 0, np.inf, (bounds - dual.signed) / change)
+        share = shares.min(axis=0, initial=1.0)  # all of the change, or as much as fits in the box
+        dual.signed = np.where(shares == share, bounds, dual.signed + share * change)
+        remaining = remaining * (1 - share)
+    dual.set_weights(dual.signed)
 
 
-def verified_b(dual: Dual) -> Vector:
-    """Make each α exactly 0 or C if it nearly is, then test afresh: b, or NaN if the test fails."""
-    signed, low, high = dual.signed, dual.low, dual.high
-    nearest = np.where(signed - low < high - signed, low, high)
-    # An α of 1e-17 must not count as free. Near is tiny beside the weights, and changes no score.
-    near = np.minimum(1e-9 * np.abs(signed).max(axis=0), dual.tolerance / dual.squares.max()) / 100
-    dual.set_weights(np.where(np.abs(signed - nearest) <= near, nearest, signed))
-    return np.where(dual.is_balanced(), dual.b(), np.nan)
-
-
-@np.errstate(all="ignore")  # turns off NumPy's warnings about an infinite C, or a change of 0
+@np.errstate(all="ignore")  # turns off NumPy's warnings about an infinite C
 def solve(dual: Dual, guess: Vector | None = None) -> tuple[Vector, float]:
     """The best signed weights, and b. A guess can save time, but must pass the same test.
 
@@ -174,13 +166,11 @@ def solve(dual: Dual, guess: Vector | None = None) -> tuple[Vector, float]:
     for _ in range(1000 + 2 * len(dual.y)):  # far more rounds than a solvable problem takes
         if not np.all(dual.rounding_errors()[dual.signed != 0] <= MAX_ROUNDING_ERROR):
             raise NotSeparable if np.isinf(dual.high).any() else NotConverged
-        if np.isfinite(dual.b()):
-            b = verified_b(dual)
-            if np.isfinite(b):
-                return dual.signed, float(b)  # the KKT conditions hold, so these weights are best
+        b = float(dual.b())
+        if np.isfinite(b) and dual.is_balanced():
+            return dual.signed, b  # the KKT conditions hold, so these weights are best
 
         for _ in range(6 + np.count_nonzero(dual.is_free()) // 2):  # chosen by timing
             smo_step(dual)
-        while newton_step(dual):  # each step that is cut short leaves one point fewer free
-            pass
+        newton_step(dual)
     raise NotConverged

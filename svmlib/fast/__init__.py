@@ -14,14 +14,14 @@ import numpy as np
 from svmlib.arrays import Kernel, Points, Vector
 from svmlib.fast.active_set import active_set_steps
 from svmlib.fast.cholesky import Cholesky
-from svmlib.fast.gradient import MAX_ACTIVE_SET, balanced, gradient_ascent, violations
-from svmlib.fast.primal import lift, primal_warm_start
-from svmlib.fast.updated_newton import smo_with_updated_newton
+from svmlib.fast.gradient import MAX_ACTIVE_SET, gradient_ascent
+from svmlib.fast.interior_point import interior_point, lift
+from svmlib.fast.weights import balanced, newton_step_along, violations
 from svmlib.kernels import Linear
-from svmlib.solver import Dual, smo_step
+from svmlib.solver import MAX_NEWTON_POINTS, MAX_ROUNDING_ERROR, Dual, smo_step
 
 MIN_POINTS = 70  # with fewer, the solver is quickest alone
-FIRST_STEPS = 12  # of SMO, which show what kind of problem this is
+FIRST_STEPS = 8  # of SMO, which show what kind of problem this is
 FEW_WRONG, MANY_WRONG = 20, 50  # points that still break their condition after those
 MAX_CROWDING = 0.85  # above this, the active-set method seldom settles
 
@@ -43,18 +43,34 @@ def guess(problem: Dual, kernel: Kernel, points: Points, start: Vector | None) -
         if wrong + free.sum() > FEW_WRONG and not cholesky.banded:
             crowding = 0.0 if isinstance(kernel, Linear) else _crowding(dual)
             lifted = lift(dual, kernel, points, crowding) if cold and wrong > FEW_WRONG else None
-            if lifted is not None and (signed := primal_warm_start(dual, lifted)) is not None:
-                dual.start_from(balanced(signed, dual.low, dual.high))
+            if lifted is not None:
+                dual.start_from(balanced(interior_point(dual, lifted), dual.low, dual.high))
             elif crowding <= MAX_CROWDING:
-                before, damping = dual.signed.copy(), 0.02 * cholesky.scale
+                damping = 0.02 * cholesky.scale
                 if wrong > max(MANY_WRONG, 5 * int(free.sum())):
                     b, damping = gradient_ascent(dual, b)
                 too_large = np.count_nonzero(dual.is_free()) > MAX_ACTIVE_SET
                 if too_large or active_set_steps(dual, cholesky, b, damping):
                     return dual.signed
-                dual.start_from(before)
-        smo_with_updated_newton(dual, cholesky)
+                dual.start_from(balanced(dual.signed, dual.low, dual.high))
+        _take_turns(dual, cholesky)
     return dual.signed
+
+
+def _take_turns(dual: Dual, cholesky: Cholesky) -> None:
+    """Share the time about equally between SMO and Newton steps, until the conditions hold."""
+    n, capacity = len(dual.y), MAX_NEWTON_POINTS * (4 if cholesky.banded else 1)
+    for turn in range(100 + n // 4):
+        free = cholesky.ordered(dual.is_free().nonzero()[0])
+        if len(free) > capacity:  # take a different part each time
+            free = cholesky.ordered(np.roll(free, turn * capacity // 2)[:capacity])
+        if len(free) >= 2:
+            newton_step_along(dual, cholesky.newton_directions(dual, free))
+        if np.isfinite(dual.b()) or not dual.rounding_errors().min() <= MAX_ROUNDING_ERROR:
+            return
+        steps = 8 + min(n // 100, 6 * turn) + len(free) // 6
+        for _ in range(steps + int(len(free) * cholesky.band_share / 30) ** 2):
+            smo_step(dual)
 
 
 def _crowding(dual: Dual) -> float:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from svmlib.fast.cholesky import SINGLE_PRECISION_RIDGE, Cholesky
-from svmlib.fast.gradient import violations
 from svmlib.fast.gram import SMALL_BLOCK
+from svmlib.fast.weights import move, violations
 from svmlib.solver import RIDGE, Dual
 
 MAX_STEPS = 25  # about five are usual
@@ -12,7 +12,7 @@ MAX_SETBACKS = 2  # steps that leave no fewer points in the wrong set
 
 
 def active_set_steps(dual: Dual, cholesky: Cholesky, b: float, damping: float) -> bool:
-    """Improve the weights. Returns whether the steps settled; if not, the weights are of no use.
+    """Improve the weights. Returns whether the steps settled; if not, the weights may not balance.
 
     Each step solves for the weights of an active set, as if they had no bounds. Then all that
     overshoot leave the set, and all points that contradict b join it. `damping` is an extra
@@ -39,7 +39,7 @@ def active_set_steps(dual: Dual, cholesky: Cholesky, b: float, damping: float) -
             damping, setbacks = 10 * damping, setbacks + 1
             continue
 
-        dual.move(active, wanted)
+        move(dual, active, wanted)
         b = (dual.proposals[active] - damping * change).mean()
         wrong_by = violations(dual, b)
         solved = wrong_by.max() <= dual.tolerance / 2 or damping <= least_damping
@@ -48,7 +48,7 @@ def active_set_steps(dual: Dual, cholesky: Cholesky, b: float, damping: float) -
         wrong = len(joining) + len(active) - len(staying)
         if solved and not wrong:
             return True
-        dual.move(active, allowed)
+        move(dual, active, allowed)
         share = wrong / len(active)
         setbacks, last_wrong = setbacks + (wrong >= last_wrong), wrong or np.inf
         damping /= 2 if share > 0.3 else 5 if share > 0.02 else 300 if wrong else np.inf

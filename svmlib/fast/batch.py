@@ -4,6 +4,7 @@ On a few dozen points, calling NumPy costs more than the arithmetic does. So the
 and its own test are run here on many columns in the same calls.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
 from typing import Any
@@ -13,14 +14,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from svmlib.arrays import Indices, Kernel, Mask, Matrix, Points, Vector
 from svmlib.fast.gram import MAX_CACHED_VALUES, RowCache
-from svmlib.solver import Dual, move_in_box, newton_change, smo_step, verified_b
+from svmlib.fast.weights import newton_step_along
+from svmlib.solver import Dual, newton_change, smo_step
 
 MIN_CLASSES = 5  # with fewer, it is quicker to take the pairs one by one
 MAX_CLASS_SIZE = 250  # above this, the arithmetic outweighs the calls
 BATCH_VALUES = 20_000  # in each array, so that they all stay in the processor's cache
 MAX_FREE = 100  # a pair with more free weights is quicker alone
-MAX_NEWTON_STEPS = 6  # in each round
-SMO_STEPS = (8, 12, 16, *[24] * 16)  # in each round: easy pairs leave early
+MAX_NEWTON_SOLVES = 4  # in each round
+SMO_STEPS = (18, 12, *[24] * 16)  # in each round: easy pairs leave early
 
 
 class Tables:
@@ -81,8 +83,12 @@ def solve_side_by_side(
     cache.fill(np.arange(len(order)))
     pairs = np.transpose(np.triu_indices(len(sizes), 1))
     widths = sizes[pairs].max(axis=1)
-    signed, bs = np.zeros((len(sizes), len(points))), np.empty(len(pairs))
-    for chosen in np.array_split(widths.argsort(), 2 * widths.sum() // BATCH_VALUES + 1):
+    signed, bs = np.zeros((len(sizes), len(points))), np.full(len(pairs), np.nan)
+    # Pairs of like size and like distance apart take about as many steps, so they go together.
+    sample = cache.rows[starts[:, None], starts]
+    distances = sample.diagonal()[pairs].sum(axis=1) - 2 * sample[tuple(pairs.T)]
+    ranking = np.lexsort([distances, np.log2(widths / widths.max()).astype(int)])
+    for chosen in np.array_split(ranking, 2 * widths.sum() // BATCH_VALUES + 1):
         # A run that is longer than its class ends in spare points, whose α is limited to 0.
         width = int(widths[chosen].max())
         tables = Tables(cache.rows, starts[pairs[chosen]], width)
@@ -92,51 +98,51 @@ def solve_side_by_side(
         bounds = y * np.where(real, limits[members.T].T, 0)
         batch = Batch(tables, y, bounds.clip(max=0), bounds.clip(min=0), tolerance)
         with suppress(np.linalg.LinAlgError):  # not a valid kernel
-            _improve(batch)
-        b = verified_b(batch)
-        # A pair far from the shared origin loses digits that it would keep alone.
-        bs[chosen] = np.where(batch.rounding_errors().max(axis=0) <= tolerance, b, np.nan)
+            bs[chosen] = _solve(batch)
         rivals = pairs[chosen, ::-1].repeat(width, axis=1).T
         signed[rivals[real], members[real]] = batch.signed[real]
     return signed, bs
 
 
-def _improve(whole: Batch) -> None:
-    """Take the solver's steps, in fewer and fewer problems as they are solved."""
-    batch, columns = whole, np.arange(whole.y.shape[1])
+def _solve(whole: Batch) -> Vector:
+    """Each problem's b, or NaN. Takes the solver's steps in fewer and fewer, as they are solved."""
+    batch, columns, bs = whole, np.arange(whole.y.shape[1]), np.full(whole.y.shape[1], np.nan)
     for turn, steps in enumerate(SMO_STEPS):
         for _ in range(steps):
             smo_step(batch)
-        small = batch.is_free().sum(axis=0) <= MAX_FREE
-        # Newton steps are wasted until SMO has nearly found the free points, or has stalled.
+        # A Newton step is wasted until SMO has nearly found the free points, or has stalled.
         floors, ceilings = batch.floors_and_ceilings()
-        close = floors.max(axis=0) - ceilings.min(axis=0) < 0.03 * 1.6**turn
-        _newton_steps(batch, batch.is_free() & small & close)
-        whole.signed[:, columns] = batch.signed
-        unsolved = (small & np.isnan(batch.b())).nonzero()[0]
+        if np.median(floors.max(axis=0) - ceilings.min(axis=0)) > 0.03 * 1.6**turn:
+            continue
+        small = batch.is_free().sum(axis=0) <= MAX_FREE
+        newton_step_along(batch, _newton_directions(batch, small))
+        whole.signed[:, columns], b = batch.signed, batch.b()
+        # A pair far from the shared origin loses digits that it would keep alone.
+        precise = batch.rounding_errors().max(axis=0) <= batch.tolerance
+        bs[columns] = np.where(precise & batch.is_balanced(), b, np.nan)
+        unsolved = (small & precise & np.isnan(b)).nonzero()[0]
         if len(unsolved) <= 2:
-            return
+            break
         batch, columns = batch.only(unsolved), columns[unsolved]
+    return bs
 
 
-def _newton_steps(batch: Batch, free: Mask) -> None:
-    """A few Newton steps in each problem, for as long as the box cuts them short."""
-    signed, proposals = np.copy(batch.signed), np.copy(batch.proposals)
-    moved, columns = _wanted_first(free), (free.sum(axis=0) >= 2).nonzero()[0]
-    for _ in range(MAX_NEWTON_STEPS):
+def _newton_directions(batch: Batch, chosen: Mask) -> Iterator[Matrix]:
+    """What `solver.newton_direction` gives in the chosen problems, each time the box stops one."""
+    counts = np.inf
+    for _ in range(MAX_NEWTON_SOLVES):
+        free = batch.is_free() & chosen
+        before, counts = counts, free.sum(axis=0)
+        columns = ((counts >= 2) & (counts < before)).nonzero()[0]
         if len(columns) == 0:
             break
         index = _wanted_first(free[:, columns])[0], columns
-        points, low, high = batch.dots.members[index].T, batch.low[index], batch.high[index]
+        points, change = batch.dots.members[index].T, np.zeros_like(batch.y)
         dots = batch.dots.whole.take(points[:, :, None] * len(batch.dots.whole) + points[:, None]).T
         # The padding gets a curvature so great that it cannot move.
         np.einsum("iij->ij", dots)[:] += np.where(free[index], batch.ridge[index], 1e100)
-        change = newton_change(dots, proposals[index]) * free[index]
-        new, share = move_in_box(signed[index], change, low, high)
-        signed[index], free[index] = new, (low < new) & (new < high)
-        proposals[index] *= 1 - share  # only their differences matter, and those shrink evenly
-        columns = columns[(share < 1) & (free[index].sum(axis=0) >= 2)]
-    batch.move(moved, signed[moved])
+        change[index] = newton_change(dots, batch.proposals[index]) * free[index]
+        yield change
 
 
 def _wanted_first(wanted: Mask) -> Any:

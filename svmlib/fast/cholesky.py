@@ -1,7 +1,8 @@
-"""Cholesky factors L·Lᵀ of the table of some of the points, by whichever routine suits them."""
+"""Linear equations in the table of some of the points, solved by whichever routine suits them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -9,9 +10,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from svmlib.arrays import DotTable, Indices, Kernel, Matrix, Points, Vector, typical_size
 from svmlib.fast.gram import BLOCK_ROWS, SMALL_BLOCK, lower_triangle
 from svmlib.kernels import RBF
+from svmlib.solver import Dual
 
 Solver = Callable[[Vector], Vector]
 SINGLE_PRECISION_RIDGE = 1e-5  # a ridge of this relative size hides a float32's rounding errors
+MIN_ITERATIVE = 700  # points; from here on, conjugate gradients may beat factorising
+MAX_FACTOR = 4000  # points; beyond this, even an unfinished run of conjugate gradients does
 RBF_REACH = 5.8  # points further apart than this / √γ have a kernel value under 3e-15
 
 
@@ -24,6 +28,7 @@ class Cholesky:
     def __init__(self, dots: DotTable, kernel: Kernel, points: Points) -> None:
         self.dots, self.scale = dots, typical_size(dots.diagonal())
         self.last: tuple[object, tuple[Solver, Solver]] | None = None  # kept for reuse
+        self.iterative = True  # until conjugate gradients prove slow on this table
         # Sorted along one feature, a narrow RBF's table is 0 except in a band round its diagonal.
         self.positions = np.zeros(len(points))
         if isinstance(kernel, RBF) and len(points) > 2 * SMALL_BLOCK:
@@ -37,24 +42,59 @@ class Cholesky:
         return chosen[self.positions[chosen].argsort()] if self.banded else chosen
 
     def solve(self, chosen: Indices, ridge: float, sides: Matrix) -> Matrix:
-        """For each row of `sides`, the x with (table + ridge)·x = that row."""
+        """For each row of `sides`, the x with (table + ridge)·x = that row, or nearly."""
         ridges = np.full(len(chosen), ridge)
         if len(chosen) <= SMALL_BLOCK // (1 if isinstance(self.dots, np.ndarray) else 2):
-            return np.linalg.solve(self._small(chosen, ridges), sides.T).T.astype(float)
+            return np.linalg.solve(self._table(chosen, ridges), sides.T).T.astype(float)
+        if len(chosen) > (MIN_ITERATIVE if self.iterative else MAX_FACTOR):
+            from scipy.linalg.blas import ssymv
+            from scipy.sparse.linalg import LinearOperator, cg
+
+            matrix, steps = self._table(chosen, ridges, np.float32), len(chosen) // 20
+            times = LinearOperator(matrix.shape, partial(ssymv, 1.0, matrix.T), dtype="f")
+            runs = [cg(times, side, rtol=1e-3, maxiter=steps) for side in sides.astype("f")]
+            self.iterative = not any(unfinished for _, unfinished in runs)
+            if self.iterative or len(chosen) > MAX_FACTOR:
+                return np.array([x for x, _ in runs], float)
         if self.last is None or self.last[0] != (chosen.tobytes(), ridge):
             self.last = (chosen.tobytes(), ridge), self.factorise(chosen, ridges)
         forward, backward = self.last[1]
         return np.array([backward(forward(side)) for side in sides], float)
 
-    def _small(self, chosen: Indices, ridge: Vector) -> Matrix:
-        matrix = lower_triangle(self.dots, chosen, float, self.scale)
+    def newton_directions(self, dual: Dual, free: Indices) -> Iterator[Vector]:
+        """What `solver.newton_direction` gives as the box stops these points, from one factor.
+
+        The direction is L⁻ᵀ·pull, where pull = L⁻¹·proposals. Keeping the balance, or holding one
+        weight still, takes one component out of pull.
+        """
+        m, low, high = len(free), dual.low[free], dual.high[free]
+        forward, backward = self.factorise(free, dual.ridge[free])
+        direction, moving = np.zeros(len(dual.y)), np.ones(m)
+        removed = np.empty((min(m - 1, 1000), m))
+        pull, axis = forward(dual.proposals[free] - dual.proposals[free[0]]), forward(moving)
+        for held in range(len(removed)):
+            earlier = removed[:held]
+            for _ in range(2 if held else 0):  # Gram–Schmidt; the second pass mends rounding
+                axis = axis - earlier.dot(axis).dot(earlier)
+            removed[held] = axis = axis / axis.dot(axis) ** 0.5
+            pull -= pull.dot(axis) * axis
+            change = backward(pull)
+            direction[free] = (change - change.dot(moving) / (m - held)) * moving
+            yield direction
+            signed, unit = dual.signed[free], np.zeros(m)
+            stopped = (moving * ((signed <= low) | (signed >= high))).argmax()
+            moving[stopped], unit[stopped] = 0, 1
+            axis = forward(unit)
+
+    def _table(self, chosen: Indices, ridge: Vector, dtype: Any = float) -> Matrix:
+        matrix = lower_triangle(self.dots, chosen, dtype, self.scale)
         matrix.flat[:: len(chosen) + 1] += ridge
         return matrix
 
     def factorise(self, chosen: Indices, ridge: Vector) -> tuple[Solver, Solver]:
         """Functions that multiply by L⁻¹ and by L⁻ᵀ, with `ridge` added to the table's diagonal."""
         if len(chosen) <= (SMALL_BLOCK if isinstance(self.dots, np.ndarray) else 32):
-            inverse = np.linalg.inv(np.linalg.cholesky(self._small(chosen, ridge)))
+            inverse = np.linalg.inv(np.linalg.cholesky(self._table(chosen, ridge)))
             return inverse.dot, inverse.T.dot
 
         from scipy.linalg import blas, cho_factor, cholesky_banded
@@ -75,8 +115,7 @@ class Cholesky:
             return solve, partial(solve, trans=1)
 
         dtype = np.float32 if ridge.min() >= SINGLE_PRECISION_RIDGE * self.scale else np.float64
-        matrix = lower_triangle(self.dots, chosen, dtype, self.scale)
-        matrix.flat[:: len(chosen) + 1] += ridge
+        matrix = self._table(chosen, ridge, dtype)
         factor, _ = cho_factor(matrix.T, overwrite_a=True, check_finite=False)
         solve = partial(blas.get_blas_funcs("trsv", [factor]), factor)
         return partial(solve, trans=1), solve

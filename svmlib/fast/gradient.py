@@ -6,10 +6,11 @@ import numpy as np
 
 from svmlib.arrays import DotTable, Indices, Vector
 from svmlib.fast.gram import SMALL_BLOCK, lower_triangle
+from svmlib.fast.weights import balanced, move, violations
 from svmlib.solver import Dual
 
 MAX_WORKING_SET = 8000  # points; their table takes 256 megabytes
-MAX_ACTIVE_SET = 4000  # with more free points, climbing to the very top beats factorising
+MAX_ACTIVE_SET = 7000  # with more free points, the climb goes on to the very top
 MARGIN = 0.05  # a point this near to breaking its condition joins the working set too
 
 
@@ -37,7 +38,7 @@ def gradient_ascent(dual: Dual, b: float) -> tuple[float, float]:
         if not np.isfinite(change).all():
             break
         new = np.where(change == down, low, np.where(change == up, high, old + change))
-        dual.move(working, balanced(new, low, high, old.sum()))
+        move(dual, working, balanced(new, low, high, old.sum()))
         b, resolution = b + shift / rate, 1 / (rate * steps**2)
 
         was_free, free, wrong_by = free, dual.is_free(), violations(dual, b)
@@ -50,21 +51,6 @@ def gradient_ascent(dual: Dual, b: float) -> tuple[float, float]:
     return b, resolution
 
 
-def violations(dual: Dual, b: float) -> Vector:
-    """How far b is below each point's floor or above its ceiling."""
-    floors, ceilings = dual.floors_and_ceilings()
-    return np.maximum(floors - b, b - ceilings)
-
-
-def balanced(signed: Vector, low: Vector, high: Vector, total: float = 0.0) -> Vector:
-    """The weights, with some moved toward 0 so that they sum to `total`. Free ones move first."""
-    excess = signed.sum() - total
-    room = signed - low if excess > 0 else high - signed
-    order = np.argsort((signed == low) | (signed == high), kind="stable")
-    taken = np.diff(np.minimum(room[order].cumsum(), abs(excess)), prepend=0.0)
-    return signed - np.sign(excess) * np.bincount(order, taken)
-
-
 def _climb(
     table: DotTable, chosen: Indices, slopes: Vector, low: Vector, high: Vector, steps: int
 ) -> tuple[Vector, float, float]:
@@ -75,9 +61,10 @@ def _climb(
         from scipy.linalg.blas import ssymv
 
         times = partial(ssymv, 1.0, dots.T)
-    # Power iteration finds the sharpest curvature, which limits the step size.
+    # Power iteration finds the sharpest curvature, which limits the step size. It needs
+    # longer among many points, and if it stops short the climb diverges.
     direction = np.sin(np.arange(m, dtype="f") ** 2)
-    for _ in range(5):
+    for _ in range(5 + m // 300):
         direction = times(direction / np.sqrt(direction @ direction))
         direction -= direction.sum() / m
     rate = float(0.75 / np.sqrt(direction @ direction))

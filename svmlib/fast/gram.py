@@ -30,18 +30,18 @@ class KernelAgainst:
             if kernel.gamma * z[-2].max(initial=0) <= MAX_EXPONENT:
                 self.columns = -kernel.gamma * np.concatenate([-2 * z[:-2], z[:-3:-1]]).copy()
 
-    def __call__(self, points: Points) -> Matrix:
+    def __call__(self, points: Points, out: Matrix | None = None) -> Matrix:
         kernel = self.kernel
         if self.columns is not None:
-            return _exp(self._extended(points) @ self.columns)
+            return _exp(np.matmul(self._extended(points), self.columns, out=out))
         if isinstance(kernel, Polynomial) and kernel.degree > 2:
             base = (kernel.gamma * points) @ self.others.T
             base += kernel.r
-            power = base * base
+            power = np.multiply(base, base, out=out)
             for _ in range(kernel.degree - 2):  # many times faster than base ** degree
                 power *= base
             return power
-        return np.asarray(kernel(points, self.others), float)
+        return np.positive(kernel(points, self.others), out=out, dtype=float)
 
     def row(self, i: int) -> Vector:
         """The kernel's values for others[i] itself."""
@@ -127,7 +127,7 @@ class RowCache:
         new = missing[: len(self.rows) - self.cached]
         space = self.rows[self.cached : self.cached + len(new)]
         for block in self.against.blocks(len(new)):
-            space[block] = self.against(self.points[new[block]])
+            self.against(self.points[new[block]], out=space[block])
         self.slots[new] = np.arange(self.cached, self.cached + len(new))
         self.cached += len(new)
         return len(new) == len(missing)

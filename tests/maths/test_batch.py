@@ -47,7 +47,7 @@ def test_nearly_every_pair_is_solved_in_the_batch(kernel):
 
 
 def test_an_unfinished_pair_is_not_taken_for_solved(monkeypatch):
-    monkeypatch.setattr(batch, "SMO_STEPS", [1])
+    monkeypatch.setattr(batch, "SMO_STEPS", [1] * 12)
     assert_same_as_one_by_one(*make_blobs(SIZES, cluster_std=3, random_state=0), 1, RBF(1))
 
 

@@ -6,7 +6,11 @@ from pytest import approx
 from sklearn.datasets import make_classification
 
 from svmlib import RBF, SVC, Linear, Polynomial, datasets, fast, fit, fit_regression, solver
-from svmlib.fast import gradient, gram, updated_newton
+from svmlib.fast import cholesky, gradient, gram
+from svmlib.fast.cholesky import Cholesky
+from svmlib.fast.interior_point import interior_point, lift
+from svmlib.fast.weights import newton_step_along
+from svmlib.problems import box
 from tests.maths.optimality import assert_optimal
 
 
@@ -79,6 +83,7 @@ def test_a_guess_for_a_larger_problem_needs_no_finishing(
     monkeypatch, cached_rows, features, kernel
 ):
     monkeypatch.setattr(gram, "MAX_CACHED_VALUES", 900 * cached_rows)
+    monkeypatch.setattr(cholesky, "MIN_ITERATIVE", cached_rows)
     monkeypatch.setattr(solver, "smo_step", None)
     points, labels = make_classification(900, features, n_redundant=0, flip_y=0.1, random_state=0)
     weights = 1 + np.arange(900) % 2
@@ -86,11 +91,37 @@ def test_a_guess_for_a_larger_problem_needs_no_finishing(
     assert_optimal(fit_regression(points, labels + np.sin(points[:, 0]), 5, 0.1, kernel))
 
 
+@pytest.mark.parametrize("banded", [False, True])
+def test_one_factorisation_gives_the_solvers_own_newton_step(banded):
+    points, labels = datasets.moons(600)
+    kernel, y = RBF(300 if banded else 10), 1.0 * labels
+    plain, quick = (solver.Dual(kernel(points, points), y, *box(y, 10)) for _ in range(2))
+    for dual in [plain, quick] * 400:
+        solver.smo_step(dual)
+    factors, free = Cholesky(quick.dots, kernel, points), quick.is_free().nonzero()[0]
+    solver.newton_step(plain)
+    newton_step_along(quick, factors.newton_directions(quick, factors.ordered(free)))
+    assert factors.banded == banded
+    assert plain.is_free().sum() < len(free) - 2  # the box stopped several weights
+    assert quick.signed == approx(plain.signed, abs=1e-6)
+
+
+@pytest.mark.parametrize("kernel", [Linear(), Polynomial(3), RBF(0.5)], ids=repr)
+@pytest.mark.parametrize("C", [0.1, 1000])
+def test_the_interior_point_guess_finds_nearly_every_bound_weight(kernel, C):
+    points, labels = datasets.moons(400)
+    weights = np.arange(400) % 3
+    best, y = fit(points, labels, C, kernel, weights=weights).coefficients, 1.0 * labels
+    dual = solver.Dual(kernel(points, points), y, *box(y, C * weights))
+    guess, bound = interior_point(dual, lift(dual, kernel, points, 1)), best % C == 0
+    assert np.count_nonzero(guess[bound] != best[bound]) <= 4
+
+
 def test_more_free_points_than_one_system_can_hold(monkeypatch):
     for module in fast, gradient:
         monkeypatch.setattr(module, "MAX_ACTIVE_SET", 100)
     monkeypatch.setattr(gradient, "MAX_WORKING_SET", 150)
-    monkeypatch.setattr(updated_newton, "MAX_NEWTON_POINTS", 20)
+    monkeypatch.setattr(fast, "MAX_NEWTON_POINTS", 20)
     monkeypatch.setattr(solver, "MAX_NEWTON_POINTS", 50)
     points, labels = make_classification(300, 20, random_state=0)
     assert_optimal(fit(points, 2 * labels - 1, 10, RBF(0.2)))
