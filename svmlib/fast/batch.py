@@ -19,9 +19,9 @@ from svmlib.solver import Dual, newton_change, smo_step
 
 MIN_CLASSES = 5  # with fewer, it is quicker to take the pairs one by one
 MAX_CLASS_SIZE = 250  # above this, the arithmetic outweighs the calls
-BATCH_VALUES = 20_000  # in each array, so that they all stay in the processor's cache
+BATCH_VALUES = 32_000  # in each array, so that they all stay in the processor's cache
 MAX_FREE = 100  # a pair with more free weights is quicker alone
-MAX_NEWTON_SOLVES = 4  # in each round
+MAX_NEWTON_SOLVES = 2  # in each round
 SMO_STEPS = (18, 12, *[24] * 16)  # in each round: easy pairs leave early
 
 
