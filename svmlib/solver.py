@@ -8,7 +8,7 @@ The unknowns are the signed weights, signedᵢ = αᵢyᵢ. Written with those, 
 
 SMO finds out which points are free, a Newton step puts their weights exactly right, and the KKT
 conditions say when to stop. All that is needed of the points is their table of dot products.
-Later lessons bring other tables, and other numbers for y, but no other solver.
+Later lessons bring other tables, and targets for y in regression, but no other solver.
 """
 
 from collections.abc import Callable
@@ -37,8 +37,9 @@ class Dual:
         self, dots: DotTable, y: Vector, low: Vector, high: Vector, tolerance: float = TOLERANCE
     ) -> None:
         self.dots, self.y, self.low, self.high, self.tolerance = dots, y, low, high, tolerance
-        self.squares = np.abs(dots.diagonal())  # xᵢ·xᵢ, which only a faulty table makes negative
-        # About ‖xᵢ‖. Adding the median square keeps it above 0.
+        # xᵢ·xᵢ. Only a faulty table, one that no points could give, makes it negative.
+        self.squares = np.abs(dots.diagonal())
+        # ‖xᵢ‖, padded with the median square so that it is never 0.
         self.lengths = np.sqrt(self.squares + typical_size(self.squares))
         self.ridge = RIDGE * self.lengths**2
         self.signed = np.zeros_like(y)
@@ -48,7 +49,7 @@ class Dual:
     def set_weights(self, signed: Vector) -> None:
         """Take these weights, with each α exactly 0 or C if it nearly is, and propose afresh."""
         nearest = np.where(signed - self.low < self.high - signed, self.low, self.high)
-        # An α of 1e-17 must not count as free. Near is tiny beside the weights, and moves no score.
+        # An α of 1e-17 must not count as free. A gap of `near` matters to no weight and no score.
         near = np.minimum(1e-9 * abs(signed).max(axis=0), self.tolerance / self.squares.max()) / 100
         self.signed = np.where(abs(signed - nearest) <= near, nearest, signed)
         self.proposals = self.y - self.dots @ self.signed
@@ -101,7 +102,7 @@ def smo_step(dual: Dual) -> None:
     floors, ceilings = dual.floors_and_ceilings()
     i = dual.highest(floors)
     dots_i = dual.dots[i]
-    # With a partner j, D gains slope·t − ½ηt², or slope²/2η at the top. Take the best partner.
+    # With a partner j, D gains slope·t − ½ηt², or slope²/(2η) at the top. Take the best partner.
     slopes = np.maximum(floors[i] - ceilings, 0.0)  # Eⱼ − Eᵢ, where j's ceiling is below i's floor
     etas = np.maximum(dual.squares[i] - 2 * dots_i + dual.squares, dual.ridge)  # ‖xᵢ − xⱼ‖²
     j = dual.highest(slopes * slopes / etas)
@@ -116,8 +117,9 @@ def smo_step(dual: Dual) -> None:
 def newton_change(dots: Matrix, proposals: Vector) -> Vector:
     """The change to these points' weights that keeps the balance and makes them propose one b.
 
-    Each point j gains tⱼ, and point 0 loses it. SMO's equation ηt = slope becomes one equation
-    for each j, with a table of (xⱼ − x₀)·(xₖ − x₀) in place of the single number η.
+    Each point k gains tₖ, and the first, x₀, loses it. That adds tₖ(xₖ − x₀) to w, which closes the
+    gap between j's proposal and the first by tₖ(xⱼ − x₀)·(xₖ − x₀). So SMO's ηt = slope becomes one
+    equation for each j, with a table of these products in place of the single number η.
     """
     etas = dots[1:, 1:] - dots[1:, :1] - dots[:1, 1:] + dots[0, 0]
     slopes = proposals[1:] - proposals[0]
@@ -130,7 +132,8 @@ def newton_direction(dual: Dual) -> Vector:
     """The Newton change for the free points, and 0 for all the others."""
     free, change = dual.is_free().nonzero()[0], np.zeros_like(dual.y)
     if 0 < len(free) <= MAX_NEWTON_POINTS:
-        free = free[dual.squares[free].argsort()]  # a short x₀, since subtracting it costs digits
+        free = free[dual.squares[free].argsort()]  # x₀ is nearest the origin, so rounding is least
+        # If no w suits all the free points, the ridge gives a huge change, which the box stops.
         dots = dual.dots[free[:, None], free] + np.diag(dual.ridge[free])
         change[free] = newton_change(dots, dual.proposals[free])
         change[free[0]] -= dual.signed.sum()  # this sum is 0, unless rounding has upset the balance
@@ -144,12 +147,14 @@ def newton_step(dual: Dual, direction: Callable[[Dual], Vector] = newton_directi
     SMO alone only creeps there, since making one pair agree disturbs the other proposals.
     fast/ may pass a quicker way to work out the same direction.
     """
-    remaining = 1.0  # going a share of the way closes that share of each gap between free proposals
+    # Going a share of the way closes that share of every gap between free proposals. So the loop
+    # need not update them: it keeps the old gaps, and scales the change by what remains of them.
+    remaining = 1.0
     while np.any(remaining > 0):
         change = remaining * direction(dual)
         bounds = np.where(change > 0, dual.high, dual.low)
         shares = np.where(change == 0, np.inf, (bounds - dual.signed) / change)
-        share = shares.min(axis=0, initial=1.0)  # all of the change, or as much as fits in the box
+        share = shares.min(axis=0, initial=1.0)  # as much as fits in the box, and at most 1
         dual.signed = np.where(shares == share, bounds, dual.signed + share * change)
         remaining = remaining * (1 - share)
     dual.set_weights(dual.signed)
