@@ -1,6 +1,5 @@
 """Puts the lessons and the blank assignments in a distribution, and keeps solutions out of it."""
 
-import os
 import re
 import sys
 from importlib.util import module_from_spec, spec_from_file_location
@@ -27,10 +26,8 @@ class BundleMaterials(BuildHookInterface):
         materials = load(root, "svmlib.course.delivery.materials")
         finder = load(root, "svmlib.course.leaks").LeakFinder(root / "source")
 
-        # A hub's students can read its installation, and get each assignment on release.
-        for_hub = bool(os.environ.get("SVM_FOR_HUB"))
         files = materials.reading(root)
-        for path in [] if for_hub else materials.assignments(root):
+        for path in materials.assignments(root):
             if blanks.worked_in(root, path):
                 self.app.display_warning(f"Left out {path}: it has been worked in.")
             else:
@@ -41,7 +38,6 @@ class BundleMaterials(BuildHookInterface):
                 build_data["force_include"][str(path)] = folder + name
 
         excluded = self.build_config.target_config.setdefault("exclude", [])
-        excluded += ["/svmlib/checks/assignments"] if for_hub else []
         for path in root.glob("svmlib/**/*"):
             name = path.relative_to(root).as_posix()
             is_packed = path.is_file() and path.parent.name != "__pycache__"

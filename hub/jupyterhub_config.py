@@ -28,17 +28,16 @@ def make_exchange() -> None:
     EXCHANGE.chmod(0o1777)
 
 
-def link_released_exercises() -> None:
-    """Students' checks read the examples and hints that `release_assignment` has handed out."""
-    if (materials.installed_root() / "release").exists():
+def close_assignments() -> None:
+    """Students get an assignment, with its examples and hints, only from `release_assignment`."""
+    if materials.installed_root() == materials.PACKAGE.parent:
         raise RuntimeError(
-            "Students could read every assignment in this installation. Install it again with: "
-            f"SVM_FOR_HUB=1 {PROGRAMS}/pip install '.[hub]'"
+            "The hub runs from the course's own folder, where students could read the solutions. "
+            f"Install a copy with: {PROGRAMS}/pip install '.[hub]'"
         )
-    link = materials.PACKAGE / "checks/assignments"
-    if link.resolve() != RELEASED_EXERCISES.resolve():
-        link.unlink(missing_ok=True)
-        link.symlink_to(RELEASED_EXERCISES)
+    for folder in materials.installed_root() / "release", materials.PACKAGE / "checks/assignments":
+        if folder.exists():
+            folder.chmod(0o700)
 
 
 def close_home(account: pwd.struct_passwd) -> Path:
@@ -49,7 +48,7 @@ def close_home(account: pwd.struct_passwd) -> Path:
 
 
 def prepare(spawner) -> None:
-    link_released_exercises()  # Installing again removes the link.
+    close_assignments()  # Installing again opens them.
     home = close_home(pwd.getpwnam(spawner.user.name))
     if spawner.user.name == INSTRUCTOR.pw_name:
         # Formgrader finds the course in the current folder. It gets a browser tab of its own,
@@ -60,6 +59,7 @@ def prepare(spawner) -> None:
         settings = [HERE / "instructor", HERE / "everyone"]
     else:
         spawner.default_url = lab.first_page(materials.installed_root())
+        spawner.environment = spawner.environment | {"SVM_EXERCISES": str(RELEASED_EXERCISES)}
         settings = [HERE / "student", lab.SETTINGS, HERE / "everyone"]
     spawner.environment = spawner.environment | {
         "JUPYTER_CONFIG_PATH": os.pathsep.join(map(str, settings)),
@@ -72,7 +72,7 @@ def prepare(spawner) -> None:
 
 
 make_exchange()
-link_released_exercises()
+close_assignments()
 close_home(INSTRUCTOR)
 
 # Passwords cross this connection, so it stays on this machine, behind your HTTPS proxy.

@@ -1,5 +1,6 @@
 """The exercises, read from the data files in `assignments/`. docs/exercises.md has the format."""
 
+import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ import msgspec
 from svmlib.checks.results import Mistake
 
 FOLDER = Path(__file__).parent
+# A hub points its students to the files of the assignments that are released.
+TABLES = Path(os.environ.get("SVM_EXERCISES", FOLDER / "assignments"))
 ROUNDED_CREDIT = 0.5
 
 
@@ -96,7 +99,7 @@ def lesson_name(notebook: str) -> str:
 def exercises() -> Mapping[str, Exercise]:
     """Every exercise of the course by name, in the order of the assignments."""
     found: dict[str, Exercise] = {}
-    for path in sorted((FOLDER / "assignments").glob("*.toml")):
+    for path in sorted(TABLES.glob("*.toml")):
         for exercise in read_exercises(path.stem):
             if (first := found.setdefault(exercise.name, exercise)) is not exercise:
                 raise ValueError(f"{path.name}: {first.assignment} already has a {first.name}.")
@@ -123,7 +126,7 @@ def read_exercises(assignment: str) -> list[Exercise]:
 
 
 def exercise_file(assignment: str) -> Path:
-    return FOLDER / "assignments" / f"{assignment}.toml"
+    return TABLES / f"{assignment}.toml"
 
 
 def reload() -> None:

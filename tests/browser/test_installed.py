@@ -81,9 +81,9 @@ def programs(scratch, clone):
     return scratch / "env/bin"
 
 
-def install(programs, requirement, **environment):
+def install(programs, requirement):
     run(programs / "pip", "uninstall", "--yes", "svmlib")
-    run(programs / "pip", "install", requirement, env=os.environ | environment)
+    run(programs / "pip", "install", requirement)
 
 
 def assert_students_lab(url, token):
@@ -193,12 +193,10 @@ def hub(request, checkout, scratch):
     if not shutil.which("configurable-http-proxy"):
         pytest.skip("run: npm install --global configurable-http-proxy@4")
     programs = request.getfixturevalue("programs")
-    install(programs, f"{checkout}[hub]", SVM_FOR_HUB="1")
+    install(programs, f"{checkout}[hub]")
     with running_hub(programs, checkout, scratch) as running:
         yield running
     run(programs / "pip", "uninstall", "--yes", "svmlib")
-    # Or a later installation would write every assignment's exercises through the link.
-    assert list(programs.parent.glob("lib/*/site-packages/svmlib")) == []
 
 
 def open_assignment_list(student):
@@ -215,7 +213,9 @@ def test_an_assignment_goes_round_a_hub(browser, hub, published):
     known = "from svmlib.checks import exercises as e; print({x.assignment for x in e().values()})"
     assert ada.do(f'python -c "{known}"').startswith("set()")
     installed = ada.do("python -c 'import svmlib; print(*svmlib.__path__)'").split()[0]
-    assert ada.do(f"find -L {installed} -name 'ps*.ipynb' -o -name 'ps*.toml'") == "0"
+    assignment_files = [*Path(installed).rglob("ps*.ipynb"), *Path(installed).rglob("ps*.toml")]
+    refusals = ada.shell(f"head -c1 {' '.join(map(str, assignment_files))}")
+    assert refusals.count("Permission denied") == len(assignment_files) == 16
 
     # Release. A copy that the instructor has solved does not get out.
     teacher.do(f"cp {SOURCE} {RELEASED}")

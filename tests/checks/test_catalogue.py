@@ -31,7 +31,7 @@ def test_the_fault_is_named(text, fault, tmp_path, monkeypatch):
     folder.mkdir()
     (folder / "first.toml").write_text(GOOD if text == GOOD else "", encoding="utf-8")
     (folder / "second.toml").write_text(text, encoding="utf-8-sig", newline="\r\n")
-    monkeypatch.setattr(catalogue, "FOLDER", tmp_path)
+    monkeypatch.setattr(catalogue, "TABLES", folder)
     with pytest.raises(ValueError, match=f"second.toml: .*{fault}"):
         catalogue.exercises.__wrapped__()
 

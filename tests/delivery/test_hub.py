@@ -71,9 +71,9 @@ def test_an_edit_in_the_exchange_is_a_later_attempt(course):
     assert content == "mended" and later > first
 
 
-def test_the_hub_refuses_an_installation_with_the_assignments(course, monkeypatch):
+def test_the_hub_refuses_to_run_from_the_folder_with_the_solutions(course, monkeypatch):
     monkeypatch.setenv("SVM_INSTRUCTOR", getpass.getuser())
     monkeypatch.setenv("SVM_EXCHANGE", str(course.root / "exchange"))
     monkeypatch.setattr(materials, "PACKAGE", course.root / "svmlib")
-    with pytest.raises(RuntimeError, match="SVM_FOR_HUB"):
+    with pytest.raises(RuntimeError, match="own folder"):
         runpy.run_path(ROOT / "hub/jupyterhub_config.py", {"get_config": Config})
