@@ -545,7 +545,7 @@ FLAGS_ON = {
         }.items()
     },
     **{
-        f"for an older library: {line}": (hinge_that(line), 14, NEWER, ["hinge-check"])
+        f"for another version: {line}": (hinge_that(line), 14, NEWER, ["hinge-check"])
         for line in [
             "np.ones(2).ptp()",
             "np.array(w, copy=False)",
@@ -553,6 +553,7 @@ FLAGS_ON = {
             "np.sum(v for v in w)",
             "np.zeros(2)[0] = np.ones(2)",
             "import scipy; scipy.sqrt(4)",
+            "map(max, w, x, strict=True)",
             "import pandas; return pandas.Series([7]).sum()",
         ]
     },
@@ -591,6 +592,17 @@ FLAGS_ON = {
             FILE: solved().write("hinge", USES_HELPER).add("from mine import *", "setup"),
             "lib/mine.py": HELPER.encode(),
         },
+        14,
+        FlagCode.MISSING_MODULE,
+        ["hinge-check"],
+    ),
+    "catches the error of a missing module": (
+        solved().write(
+            "hinge",
+            STUB.replace(
+                "raise NotImplementedError()", "try: import not_here\n    except: return 0"
+            ),
+        ),
         14,
         FlagCode.MISSING_MODULE,
         ["hinge-check"],

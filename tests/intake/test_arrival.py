@@ -321,3 +321,34 @@ def test_an_ambiguous_extension_is_called_so(root, date):
     state(root, f'extensions.ada = "{date}"')
     with pytest.raises(CourseError, match="ambiguous"):
         standing(root)
+
+
+@pytest.mark.parametrize(("comment", "cost"), [("There are no student comments.", 0), ("So.", 30)])
+def test_a_new_receipt_or_zip_does_not_make_the_same_work_late(root, comment, cost):
+    files = {}
+    for day, said in (14, "There are no student comments."), (18, comment):
+        name = f"PS2_bo_attempt_2027-01-{day}-10-00-00"
+        files[f"{name}_a.zip"] = write_zip(root / "a.zip", {"a.ipynb": "same"}, day).read_bytes()
+        files[f"{name}.txt"] = f"Name: Bo (bo)\nDate Submitted: {day} January\n\nComments:\n{said}"
+    take(root, files)
+    assert costs(root) == [cost]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("bo4102_question_55_880044_a.ipynb", "bo4102_question_55_880099_b.ipynb"),
+        ("bo_4102_880044_a.ipynb", "bo_4102_880099_a.ipynb"),
+        ("bo_4102_880044_a.ipynb", "bo_LATE_4102_880099_b.ipynb"),
+    ],
+)
+def test_the_last_of_two_canvas_attempts_in_one_download_counts(root, names):
+    take(root, {names[1]: "last", names[0]: "first"})
+    assert list(handed_in(root)["4102"].values()) == ["last"]
+
+
+def test_two_extensions_for_one_student_are_refused(root):
+    take(root, {"fernbo_LATE_4102_880044_a.ipynb": ""}, roster=CANVAS)
+    state(root, f'[{PS}.extensions]\n4102 = "1 day"\nbfern = "3 days"')
+    with pytest.raises(CourseError, match="4102 and bfern under extensions"):
+        standing(root)

@@ -5,7 +5,7 @@ import pytest
 from svmlib.course import CourseError
 from svmlib.course.flags import FlagCode
 from svmlib.course.intake.ledger import Ledger
-from tests.intake.downloads import CANVAS, GROUPS, MOODLE, PS, handed_in, standing, take
+from tests.intake.downloads import CANVAS, GROUPS, MOODLE, PS, handed_in, standing, take, write_zip
 
 TEAMS = """\
 Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Grade can be changed,\
@@ -316,3 +316,42 @@ def test_a_whole_gradebook_replaces_the_last_and_a_sections_adds_to_it(tmp_path)
     assert len(standing(tmp_path)) == 6
     take(tmp_path, None, roster="".join(lines[:7]))
     assert len(standing(tmp_path)) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "inside", "is_student"),
+    [
+        ("cy", [f"{PS}.ipynb", "notes.txt"], True),
+        ("cy", [f"work/{PS}.ipynb", "work/.ipynb_checkpoints/old.ipynb"], True),
+        ("cy", ["cy_final.ipynb"], True),
+        ("late", [f"{PS}.ipynb"], False),
+        ("more", ["bo.ipynb"], False),
+        ("more", ["all/bo/a.ipynb", "all/di/a.ipynb"], False),
+        ("more", ["leesam_4104_880046_ps2.ipynb", "ngdi_4107_880047_ps2.ipynb"], False),
+    ],
+)
+def test_a_zip_may_hold_the_work_of_others(tmp_path, name, inside, is_student):
+    zipped = write_zip(tmp_path / "inner.zip", dict.fromkeys(inside, "")).read_bytes()
+    files = {"ada.ipynb": "", f"{name}.zip": zipped}
+    if is_student:
+        take(tmp_path, files)
+        assert standing(tmp_path).keys() == {"ada", name}
+    else:
+        with pytest.raises(CourseError, match=f'"{name}" could be one student'):
+            take(tmp_path, files)
+
+
+@pytest.mark.parametrize(("number", "roster"), [(4102, None), (4105, CANVAS)])
+def test_one_number_on_two_platforms_is_not_one_student(tmp_path, number, roster):
+    take(tmp_path, {"fernbo_4102_880044_a.ipynb": "Bo's"}, roster=roster)
+    with pytest.raises(CourseError, match=f"{number} is an id on Canvas"):
+        take(tmp_path, {f"{number}-99 - Zed Other - Jan 15, 2027 1140 PM/a.ipynb": "Zed's"})
+    assert handed_in(tmp_path) == {"4102": {"a.ipynb": "Bo's"}}
+
+
+def test_a_worksheet_in_which_namesakes_swap_numbers_is_refused(tmp_path):
+    namesakes = MOODLE.replace("Bo Fern", "Ada Quill")
+    take(tmp_path, {"Ada Quill_7301_assignsubmission_file/a.ipynb": ""}, day=18, roster=namesakes)
+    swapped = namesakes.replace("7301", "x").replace("7302", "7301").replace(" x", " 7302")
+    with pytest.raises(CourseError, match="numbers the students differently"):
+        take(tmp_path, None, roster=swapped)

@@ -4,9 +4,10 @@ import gzip
 
 import pytest
 
-from svmlib.course.repair.accounting import Account, given_material
+from svmlib.course.repair.accounting import Account
 from svmlib.course.repair.finding import NotebookCopy, find
 from svmlib.course.repair.folder import Folder
+from svmlib.course.repair.other_files import given_material
 from svmlib.course.repair.prose import prose_in
 from tests.repair.frames import CELLS, DOUBLE, STUB, TEMPLATE, code, hand_in, saved, text
 from tests.repair.ordinary import RECEIPT, pdf_of
@@ -73,6 +74,8 @@ def account_of(files, cells=CELLS):
         (b"4", "text"),
         (saved([text("It overfits.")]), "text"),
         (b"import math\n# It is narrow.\n# It overfits.", "text"),
+        (b"# In[1]:\nx = 1\n# So.\n# Narrow.\n# In[2]:\ndef f():\n    return x", "text"),
+        (b"# Doubling twice multiplies by four\ndef f():\n    return 1", "text"),
         (DOUBLE.encode(), "functions"),
         (b"\x89PNG\r\n\0", "functions is_opaque"),
         ("Très étroite".encode("cp1252"), "functions is_opaque"),
@@ -95,9 +98,36 @@ def account_of(files, cells=CELLS):
     ids=lambda value: value if isinstance(value, str) else "file",
 )
 def test_a_file_is_judged_by_what_it_holds(content, holds):
-    (file,) = account_of({"other": content}).files
+    (file,) = account_of({"other": content}).reader.files
     kinds = ("text", "functions", "is_opaque", "may_be_notebook")
     assert [kind for kind in kinds if getattr(file, kind)] == holds.split()
+
+
+@pytest.mark.parametrize("as_pdf", [True, False])
+@pytest.mark.parametrize(
+    ("printed", "differs"),
+    [
+        (DOUBLE, False),
+        (DOUBLE.replace("2 * x", "2 *\n  x"), False),
+        (DOUBLE.replace("2", "3"), True),
+        (DOUBLE.replace("*", "+"), True),
+        (f"{DOUBLE} - 1", True),
+        (DOUBLE.replace(":", ":\n    x = -x"), True),
+        (f"{DOUBLE}\n{DOUBLE.replace('2', '3')}", True),
+    ],
+)
+def test_an_export_of_another_version_differs_if_only_by_a_sign(printed, differs, as_pdf):
+    shown = "\n".join(cell.source for cell in hand_in(double=f"In [2]: {printed}"))
+    export = pdf_of(shown.splitlines()) if as_pdf else f"<pre>{shown}</pre>".encode()
+    (file,) = account_of({"export": export}, hand_in(double=DOUBLE)).reader.files
+    assert (file.has_fragment, file.is_opaque) == (differs, False)
+
+
+def test_a_print_may_clip_a_long_line():
+    cells = hand_in(double=DOUBLE + " + 0" * 20)
+    export = pdf_of([line[:76] for cell in cells for line in cell.source.splitlines()])
+    (file,) = account_of({"export": export}, cells).reader.files
+    assert not (file.has_fragment or file.is_opaque)
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -114,7 +144,10 @@ def test_a_receipt_holds_nothing(newline):
         ({"title": [text("4")]}, ["4"]),
         ({"title": [text("**Name:** Made Up\nStudent ID: 1")]}, []),
         ({"title": [text("Name: Made Up\nIt is 4")]}, ["Name: Made Up\nIt is 4"]),
+        ({"title": [text("By Made Up")]}, []),
+        ({"title": [text("By doubling")]}, ["By doubling"]),
         ({"setup": [code("# TODO finish the rest")]}, []),
+        ({"double": STUB.replace(":", ":\n    # TODO explain, four times")}, []),
         ({"setup": [code("x = 1\n# Q6: four")]}, ["x = 1\n# Q6: four"]),
         ({"summary": "print('All done here')  # 过拟合"}, ["print('All done here')  # 过拟合"]),
         ({"title": "# Doubling\n\nWrite a function which doubles a number."}, []),

@@ -45,7 +45,7 @@ def mark(
     if markers:
         _say([f"Send {shown(page)}" for page in write_marking_pages(course, class_marks)])
     write_reports(course, class_marks)
-    _say(_summary(class_marks))
+    _say(_summary(class_marks, bool(markers)))
     print(f"\nClass report: {shown(course.reports(name) / 'report.html')}")
 
 
@@ -59,7 +59,7 @@ def _marking(course: Course, assignment: Assignment) -> Iterator[Marking]:
         marking.save()
 
 
-def _summary(class_marks: ClassMarks) -> list[str]:
+def _summary(class_marks: ClassMarks, was_shared_out: bool) -> list[str]:
     command, lines = f"svmcourse mark {class_marks.assignment.name}", []
     for one in marker_progress(class_marks):
         mean = "" if one.mean is None else f", mean {one.mean:.2f}"
@@ -68,8 +68,9 @@ def _summary(class_marks: ClassMarks) -> list[str]:
     if disputes := listing("Markers disagree, so these are not final", disagreements(class_marks)):
         choose = f"Choose with `{command} --settle STUDENT MARKER`; `{GRADEBOOK}` keeps its mark."
         lines += [*disputes, choose]
+    advice = "share out with --markers, or " * (not was_shared_out) + "mark in Formgrader"
     unshared = [
-        (student.label, "share out with --markers, or mark in Formgrader")
+        (student.label, advice)
         for student in class_marks.students
         if any(one.by_hand and one.mark.is_open and not one.shares for one in student.exercises)
     ]

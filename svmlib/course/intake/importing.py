@@ -17,7 +17,7 @@ from svmlib.course.intake.attempts import keep, new_draft
 from svmlib.course.intake.download import open_download
 from svmlib.course.intake.gradebooks import read_gradebook, read_teams
 from svmlib.course.intake.ledger import Attempt, Ledger, Person, Submitter
-from svmlib.course.intake.merging import has_notebook
+from svmlib.course.intake.merging import has_notebook, work_digest
 from svmlib.course.intake.names import safe_id, safe_paths, unused
 from svmlib.course.intake.ordering import add_attempt
 from svmlib.course.intake.plain import (
@@ -184,12 +184,26 @@ class Importer:
                     name = own[0]
                 elif name not in known or self.platform in students.get(name, Submitter()).ids:
                     name = unused(name, taken)
+                self._refuse_second_platform(
+                    name, "" if rows or not roster.find(id) else roster.platform
+                )
                 taken.add(name.casefold())
                 students.setdefault(name, Submitter(lasting=parsed.lasting or bool(address)))
                 students[name].ids.setdefault(self.platform, []).append(id)
                 folders[id] = name
             students[folders[id]].name = parsed.name or students[folders[id]].name
         return folders
+
+    def _refuse_second_platform(self, name: str, listed_on: str) -> None:
+        """`listed_on` is the platform whose gradebook has this id for somebody else, if any."""
+        platforms = {*self.ledger.students.get(name, Submitter()).ids, listed_on}
+        others = platforms - {self.platform, PLAIN, ""}
+        if others and self.platform != PLAIN:
+            raise CourseError(
+                f"{name} is an id on {min(others)}, and may be somebody else on {self.platform}. "
+                "Nothing was imported. If it is one student, grade their file as a mailed one, "
+                "named after their id. If the first download was wrong, use svmcourse undo."
+            )
 
     def _team_folder(self, names: set[str]) -> str | None:
         """Which of its members' folders holds the upload that counts for a team, if one does."""
@@ -233,7 +247,7 @@ class Importer:
         download's files, in order."""
         draft = new_draft(self.ledger)
         draft.mkdir(parents=True)
-        lost, is_notebook, saved = [], False, max(entry.saved for entry, _ in files)
+        lost, contents, saved = [], {}, max(entry.saved for entry, _ in files)
         parsed_names = [parsed for _, parsed in files]
         for (entry, parsed), path in zip(
             files, safe_paths(c.file for c in parsed_names), strict=True
@@ -250,7 +264,7 @@ class Importer:
                 continue
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
             (draft / path).write_bytes(content)
-            is_notebook |= has_notebook(path, content)
+            contents[path] = content
         return Attempt(
             digest=keep(draft, self.ledger.folder / name),
             platform=self.platform,
@@ -261,7 +275,8 @@ class Importer:
             on_time=all(parsed.on_time for parsed in parsed_names),
             prefix=max(parsed.prefix for parsed in parsed_names),
             lost=lost,
-            has_notebook=is_notebook,
+            has_notebook=any(has_notebook(*file) for file in contents.items()),
+            work="" if lost else work_digest(contents),
             first_download=dates[-1],
             last_download=dates[-1],
             uploaded=saved if saved[:10] != median_low(dates)[:10] else "",
@@ -270,10 +285,15 @@ class Importer:
 
 def _by_attempt(files: Files) -> list[Files]:
     """Oldest first. Attempts that cannot be put in order stay together, for a person to see."""
-    if not all(parsed.time for _, parsed in files):
+    names = [parsed for _, parsed in files]
+    # One attempt on Canvas has one file for a name or a question, and is late or not as a whole.
+    slots = {name.question or name.file for name in names}
+    is_several = len(slots) < len(names) or len({name.late for name in names}) > 1
+    keys = [name.time or (is_several and name.serial and f"{name.serial:020}") for name in names]
+    if not all(keys):
         return [files]
-    times = sorted({parsed.time or "" for _, parsed in files})
-    return [[(entry, parsed) for entry, parsed in files if parsed.time == time] for time in times]
+    pairs = list(zip(keys, files, strict=True))
+    return [[file for key, file in pairs if key == one] for one in sorted(set(map(str, keys)))]
 
 
 def import_download(

@@ -25,6 +25,7 @@ class Attempt:
     prefix: str = ""
     lost: list[str] = field(default_factory=list)  # files that could not be unpacked
     has_notebook: bool = True
+    work: str = ""  # a digest of what the student made, however it was zipped or receipted
     # If the same files came again, `time` and `late` are of the first upload, `serial` of the last.
     first_serial: int | None = None
     last_time: str | None = None

@@ -1,5 +1,6 @@
 """Merges the files of a student's attempts. A file is left out only if a later one replaces it."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -7,7 +8,8 @@ from posixpath import basename, dirname, join
 
 from svmlib.course.intake.names import is_hidden, unused
 from svmlib.course.repair.folder import RECEIPTS, Folder
-from svmlib.course.repair.notebook import Unreadable, read_cells
+from svmlib.course.repair.notebook import Unreadable, digest_of, read_cells, read_text
+from svmlib.course.repair.other_files import RECEIPT, typed_text
 from svmlib.course.repair.rebuild import rebuild
 from svmlib.course.repair.template import RECOGNISED, SourceCell, Template
 
@@ -17,7 +19,7 @@ NOTEBOOK = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)
 # What Canvas or a browser adds to the second file of one name.
 COPY_MARK = re.compile(r"(-1| ?\(1\))(?=\.\w+$)")
 # Text typed with an attempt. Its name is the platform's, and says nothing of what it holds.
-TYPED_TEXT = ("receipt.txt", "comments.txt", "text.html", "link.html")
+TYPED_TEXT = (RECEIPT, "comments.txt", "text.html", "link.html")
 
 
 def has_notebook(path: str, content: bytes) -> bool:
@@ -33,6 +35,17 @@ def unzipped(files: Contents) -> Contents:
         folder = Folder({path: content}).unzipped()
         opened |= {path: content} if folder.refused else folder.files
     return opened
+
+
+def work_digest(files: Contents) -> str:
+    """What does not change when the same work is zipped or uploaded again."""
+    parts = [
+        typed_text(path, text)
+        if basename(path) == RECEIPT and (text := read_text(content))
+        else hashlib.sha256(content).hexdigest()
+        for path, content in unzipped(files).items()
+    ]
+    return digest_of(sorted(parts))
 
 
 def merged(

@@ -13,7 +13,7 @@ def add_attempt(student: Submitter, new: Attempt) -> Attempt:
         for old in attempts if new.platform == PLAIN else tied:
             old.lost = []
     for old in (*tied, *later[:1], *earlier[-1:]):
-        if old.digest == new.digest:
+        if old.digest == new.digest or (new.work and old.work == new.work):
             _note_repeat(old, new)
             return old
     if new.lost and (whole := [old for old in tied if not old.lost]):  # It is a damaged copy.

@@ -3,19 +3,26 @@
 import os
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from svmlib.course import CourseError
 from svmlib.course.intake.names import is_hidden
 from svmlib.course.intake.platforms import ParsedName, ParsedNames
 from svmlib.course.intake.roster import Roster
-from svmlib.course.repair.folder import FileEntry
+from svmlib.course.repair.finding import first_few
+from svmlib.course.repair.folder import FileEntry, Folder
+from svmlib.course.repair.notebook import Unreadable
 
 WORK = re.compile(r"\.(ipynb(\.json|\.txt)?|zip|py|pdf|html|docx?)$", re.IGNORECASE)
 NOTEBOOK = re.compile(r"\.(ipynb|zip$)", re.IGNORECASE)
 NOBODY = re.compile(
     r"(copy( of|\d*)|index|readme|submi(tted|ssions)|\(\d+\)|[\W_]"
     r"|(my)?(untitled|homework|hw|assignment|solutions?|answers|notebook)\d{0,2}(?![a-z]))*+",
+    re.IGNORECASE,
+)
+GROUP = re.compile(
+    r"(late|on.?time|extensions?|resubmi\w+|regrades?|others?|sec(tion)?[-_ ]?\w{,2})",
     re.IGNORECASE,
 )
 # Where a name may end, and a version's begin: ada_new, ada2, adafinal.
@@ -80,24 +87,30 @@ def refuse_unknown_pattern(parsed_names: ParsedNames, known: Collection[str]) ->
 def refuse_other_readings(
     parsed_names: ParsedNames, assignment: str, known: Collection[str], download: str
 ) -> None:
-    """A folder may be a student, a group of them such as `late/`, or one student's version."""
+    """A folder or zip may be a student, a group of them, or one student's version."""
     work = {entry: parsed for entry, parsed in parsed_names.items() if not is_hidden(entry.path)}
     ids = {parsed.id for parsed in work.values()}
     folders: dict[str, set[str]] = {}  # Whom else its notebooks are named after, or "".
     for entry, parsed in work.items():
         if not _is_loose(entry, parsed):
-            names = folders.setdefault(parsed.id, set())
-            if NOTEBOOK.search(parsed.file):
-                owner = _owner(parsed.file, assignment)
-                names.add("" if owner.casefold().startswith(parsed.id.casefold()) else owner)
+            folders.setdefault(parsed.id, set())
+            files = [parsed.file]
+        else:
+            files = [] if parsed.id in known else _zipped_files(entry)
+        for file in filter(NOTEBOOK.search, files):
+            owner = _owner(file, assignment)
+            is_own = owner.casefold().startswith(parsed.id.casefold())
+            folders.setdefault(parsed.id, set()).add("" if is_own else owner)
     doubted = {id for id, names in folders.items() if id not in known and names and "" not in names}
-    is_mixed = any(_is_loose(entry, parsed) for entry, parsed in work.items())
+    loose = {parsed.id for entry, parsed in work.items() if _is_loose(entry, parsed)}
+    real_folders = {parsed.id for entry, parsed in work.items() if not _is_loose(entry, parsed)}
     unclear = [
         id
         for id, names in folders.items()
         if id not in known
         and (
-            is_mixed
+            (loose and id in real_folders)
+            or GROUP.fullmatch(id)
             or any(name in known or name in ids for name in names)
             or (id in doubted and (len(names) > 1 or 2 * len(doubted) > len(folders)))
         )
@@ -107,10 +120,10 @@ def refuse_other_readings(
         unclear += [part for part in outer - {download} if _owner(f"{part}/", assignment)]
     if unclear:
         raise CourseError(
-            f'The folder "{min(unclear)}" could be one student, or hold the work of others. '
+            f'The folder or zip "{min(unclear)}" could be one student, or hold the work of others. '
             f"Nothing was imported. Give every student one file, ada.ipynb, or every student one "
             f"folder, ada/{assignment}.ipynb. Grade a section or late work on its own. To take "
-            f"{', '.join(sorted(ids)[:3])} as students, add --plain."
+            f"{first_few(sorted(ids))} as students, add --plain."
         )
 
 
@@ -147,6 +160,16 @@ def refuse_unclear_ids(
                 f'"{name}" is no known student.{guess} Nothing was imported. Name the file or '
                 "folder after the student's id. If this is a new student, add --plain."
             )
+
+
+def _zipped_files(entry: FileEntry) -> list[str]:
+    """The paths in a zip, less a folder that holds them all."""
+    paths: list[str] = []
+    if entry.path.lower().endswith(".zip"):
+        with suppress(Unreadable):
+            paths = [p for p in Folder({".zip": entry.read()}).unzipped().files if "/." not in p]
+    depth = len(os.path.commonprefix([path.split("/")[:-1] for path in paths]))
+    return [path.split("/", depth)[-1] for path in paths if depth]
 
 
 def _is_loose(entry: FileEntry, parsed: ParsedName) -> bool:

@@ -5,7 +5,7 @@ A platform is a few patterns, tried in order from the start of each part of a pa
     id       who handed in              serial   a number that grows with each upload
     name     their name                 time     when, on the wall clock
     anon     set if `id` is a disguise  late     set if the platform calls the hand-in late
-    quiz     set if the download never says who was late
+    quiz     the question, in a quiz's download, which never says who was late
     prefix   what a feedback file's name must start with
     file     the student's own name for the file
 """
@@ -20,6 +20,7 @@ from svmlib.course.intake.names import is_hidden
 from svmlib.course.intake.times import iso_time
 from svmlib.course.repair.folder import FileEntry
 from svmlib.course.repair.notebook import Unreadable
+from svmlib.course.repair.other_files import RECEIPT
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class ParsedName:
     serial: int | None = None
     time: str | None = None
     prefix: str = ""
+    question: str = ""
     folder: str = ""  # the part of the path before the platform's name
 
 
@@ -61,6 +63,7 @@ class Platform:
             serial=int(found["serial"]) if found.get("serial") else None,
             time=iso_time(found.get("time", "")),
             prefix=found.get("prefix", ""),
+            question=found.get("quiz", ""),
             folder=path[: match.start()],
         )
 
@@ -77,7 +80,7 @@ CANVAS = Platform(
     "Canvas",
     (
         rf"(?P<prefix>{LATE}(?P<anon>anon)_(?P<id>[^_/]+)_(?P<serial>\d+)_)(?P<file>.+)",
-        r"[^/]{0,200}?(?<!\d)(?P<id>\d+)_(?P<quiz>question)_\d+_"
+        r"[^/]{0,200}?(?<!\d)(?P<id>\d+)_question_(?P<quiz>\d+)_"
         r"(?P<serial>\d+)_(?P<file>.+)",
         rf"(?P<prefix>{CANVAS_NAME}_{LATE}{UPLOAD})(?P<file>.+)",
         rf"{NAME}_{LATE}(?P<id>\d+)_(?P<file>(text|link)\.html)",
@@ -202,7 +205,7 @@ def _drop_title(parsed_names: ParsedNames, known: Iterable[str]) -> ParsedNames:
             parsed,
             id=(user := parsed.id.removeprefix(title)),
             name=names.get(user, ""),
-            file="receipt.txt" if parsed.file == ".txt" else parsed.file,
+            file=RECEIPT if parsed.file == ".txt" else parsed.file,
         )
         for entry, parsed in parsed_names.items()
     }

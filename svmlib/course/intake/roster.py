@@ -42,9 +42,12 @@ class Roster:
     def owners(self, hand_in: str, submitter: Submitter) -> list[Person]:
         """The row of the student whose hand-in this is, or a row for each member of a team."""
         if not (theirs := submitter.ids.get(self.platform)):
-            # Canvas's or Moodle's number for one student may be any other number of another.
-            numbered = hand_in.isdecimal() and submitter.ids.keys() & {CANVAS.name, MOODLE.name}
-            return [row] if not numbered and (row := self.find(hand_in)) else []
+            # One platform's number for a student may be another's for somebody else.
+            if not (row := self.find(hand_in)):
+                return []
+            is_foreign = submitter.ids.keys() & {CANVAS.name, MOODLE.name}
+            is_named = _is_named(submitter.name, row)
+            return [] if hand_in.isdecimal() and (is_foreign or not is_named) else [row]
         rows = [self._by_id[id] for id in theirs if id in self._by_id]
         if self.platform != MOODLE.name:
             return rows
@@ -117,7 +120,7 @@ def _refuse_another_class(
 ) -> None:
     platform = people[0].platform
     ours, theirs = _numbering(ledger.roster), _numbering(people)
-    if ours.keys() & theirs.keys() and not {*ours.values()} & {*theirs.values()}:
+    if any(theirs.get(address, number) != number for address, number in ours.items()):
         raise CourseError(
             "This worksheet numbers the students differently from the last one, so one of them is "
             "for another assignment. Download this assignment's worksheet. If the last one was "

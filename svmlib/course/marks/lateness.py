@@ -88,11 +88,7 @@ def lateness(
             else Lateness()
         )
     known = {name.casefold() for name in names}
-    keys = [key for key in deadline.handed_in if key.casefold() in known]
-    if len(keys) > 1:
-        raise CourseError(
-            f"{FILE}: {' and '.join(keys)} under handed_in are one hand-in. Keep one."
-        )
+    keys = only_entry(deadline.handed_in, names, "handed_in are one hand-in")
     key = json.dumps((keys or names)[0], ensure_ascii=False)
     answer = _how_to_state(key, arrival, deadline)
     for stated in (deadline.handed_in[key] for key in keys):
@@ -122,6 +118,14 @@ def lateness(
         arrival.doubt,
         f'{answer}, or everyone_else = "on time" under [{deadline.assignment}]',
     )
+
+
+def only_entry(table: Collection[str], names: Collection[str], fault: str) -> list[str]:
+    """The key for any of these names, if there is one. Two are refused."""
+    known = {name.casefold() for name in names}
+    if len(keys := [key for key in table if key.casefold() in known]) > 1:
+        raise CourseError(f"{FILE}: {' and '.join(keys)} under {fault}. Keep one.")
+    return keys
 
 
 def _how_to_state(key: str, arrival: Arrival, deadline: Deadline) -> str:

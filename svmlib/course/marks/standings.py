@@ -11,7 +11,7 @@ from svmlib.course.intake.platforms import CANVAS, MOODLE
 from svmlib.course.intake.roster import Roster, join
 from svmlib.course.intake.teams import Members, listed_teams, team_by_member, upload_name
 from svmlib.course.marks.deadlines import FILE, Deadline, read_deadline, suggestion
-from svmlib.course.marks.lateness import DOWNLOAD_AGAIN, Lateness, arrival_of, lateness
+from svmlib.course.marks.lateness import DOWNLOAD_AGAIN, Lateness, arrival_of, lateness, only_entry
 
 UNSUBMITTED = (
     "the worksheet shows a draft, a reopened attempt or no submission. If it is out of date, "
@@ -61,6 +61,7 @@ def standings(
     uploads = _unlisted_teams(ledger, roster, owners)
     unlisted, team_doubts = _team_doubts(ledger, roster.platform == CANVAS.name, uploads)
     doubts = team_doubts | doubts
+    extensions = deadline.extensions if deadline else {}
     rows, known = [], set()
     for hand_in, members in owners.items():
         submitter = ledger.students.get(hand_in, Submitter())
@@ -72,6 +73,9 @@ def standings(
         # A Moodle group's number may be that of a participant in another team.
         ids = [id for id in ids if not people or roster.find(id) in (None, *people)]
         known |= {id.casefold() for id in ids}
+        for one in people:
+            own = [id for id in (one.id, *one.aliases) if id in ids]
+            only_entry(extensions, own, "extensions are one student")
         folder = course.submitted(assignment, hand_in)
         arrival = arrival_of(folder, submitter, ledger.timestamps.get(hand_in, ()))
         late = lateness(arrival, deadline, ids, [one.extension for one in people if one.extension])
@@ -88,9 +92,7 @@ def standings(
             name = person.name if person and person.name else names.get(id)
             name = name or (submitter.name if id == hand_in else "")
             rows.append(Standing(id, hand_in, name, person, late, flags, notes))
-    extended = [
-        id for id in (deadline.extensions if deadline else ()) if id.casefold() not in known
-    ]
+    extended = [id for id in extensions if id.casefold() not in known]
     maybe_teams = {hand_in for theirs in uploads.values() for hand_in in theirs}
     rows = [_with_extension_doubt(r, extended) if r.hand_in in maybe_teams else r for r in rows]
     absent = {row.student_id: row for row in _missing(course, ledger, rows, names)}

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 
 from svmlib.course import CourseError
 from svmlib.course.repair.notebook import Cell, lines_of, squeezed
+from svmlib.course.repair.prose import WrittenTask
 from svmlib.course.repair.statements import Code, parse
 
 SKIP_TAG = "skip-execution"
@@ -118,6 +119,26 @@ class Template:
     def lines(self) -> frozenset[str]:
         """The `letters` of each line that students were given."""
         return frozenset().union(*(lines_of(cell.released) for cell in self.cells))
+
+    @cached_property
+    def pictures(self) -> frozenset[str]:
+        return frozenset(url for cell in self.cells for url in cell.cell.pictures)
+
+    @cached_property
+    def written_tasks(self) -> dict[SourceCell, WrittenTask]:
+        """The question of each cell that is answered or marked by a person."""
+        tasks = {}
+        for cell in self.cells:
+            if (cell.is_marked and not cell.is_test) or (cell.is_answer and not cell.is_code):
+                asked = self.question_of(cell)
+                rest = " ".join(other.released for other in self.cells if other is not asked)
+                tasks[cell] = WrittenTask(asked.released if asked else "", rest)
+        return tasks
+
+    def question_of(self, answer: SourceCell) -> SourceCell | None:
+        """The last text cell above an answer."""
+        above = reversed(self.cells[: self.cells.index(answer)])
+        return next((cell for cell in above if not cell.is_code), None)
 
     @cached_property
     def only_checks_functions(self) -> bool:

@@ -81,7 +81,11 @@ class _Examiner:
         for test in (test for test in self.template.tests if test.name in failed):
             self._look_for_unrun_work(test, plan)
             self.found.other_version[test.name] = self._other_version(test, plan)
-            self.found.libraries[test.name] = self._libraries(test, plan)
+            imported = self._libraries(test, plan)
+            self.found.libraries[test.name] = set(filter(find_spec, imported))
+            if imported - self.found.libraries[test.name]:  # The answer may have caught the error.
+                missing = obstacle(test, "ModuleNotFoundError")
+                self.found.verdicts[test.name] = self.found.verdicts[test.name].flagged(missing)
         self._try_rivals(plan)
         return self.found
 
@@ -168,7 +172,7 @@ class _Examiner:
         used = [s for s in given if s.binds & needs] + [p.statement for p in plan.code[test.name]]
         modules = {name.partition(".")[0] for s in used for name in parse(s.text).imports}
         own = {re.split(r"[./]", name)[0] for name in self.files}
-        return set(filter(find_spec, modules - sys.stdlib_module_names - own - {"svmlib"}))
+        return modules - sys.stdlib_module_names - own - {"svmlib", ""}
 
     def _judge(self, plan: Plan, outputs: dict[Step, StepOutput]) -> dict[str, CellResult]:
         verdicts = {}

@@ -10,11 +10,12 @@ from typing import Self
 from svmlib.checks import Outcome, Result
 from svmlib.course.course import Course
 from svmlib.course.flags import Flag, FlagCode
-from svmlib.course.repair.accounting import Account, given_material
+from svmlib.course.repair.accounting import Account
 from svmlib.course.repair.finding import Found, NotebookCopy, find, first_few
 from svmlib.course.repair.folder import read_folder
-from svmlib.course.repair.newer_python import NUMPY_CHANGES, is_newer
+from svmlib.course.repair.newer_python import VERSION_CHANGES, is_newer
 from svmlib.course.repair.notebook import Unreadable, digest_of, printable, read_cells, squeezed
+from svmlib.course.repair.other_files import given_material
 from svmlib.course.repair.overlooked import missing_source
 from svmlib.course.repair.rebuild import RebuiltCell, place_of
 from svmlib.course.repair.template import SourceCell, Template
@@ -246,4 +247,4 @@ def _depends_on_versions(failure: Result, libraries: set[str], copy: NotebookCop
         libraries - {"numpy"} or is_newer(copy.cells[0].python)
     ):
         return True
-    return bool(failure.error and NUMPY_CHANGES.search(failure.text))
+    return bool(failure.error and VERSION_CHANGES.search(failure.text))
