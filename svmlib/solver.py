@@ -149,7 +149,7 @@ def newton_step(dual: Dual, direction: Callable[[Dual], Vector] = newton_directi
     """
     # Going a share of the way closes that share of every gap between free proposals. So the loop
     # need not update them: it keeps the old gaps, and scales the change by what remains of them.
-    remaining = 1.0
+    remaining: float | Vector = 1.0
     while np.any(remaining > 0):
         change = remaining * direction(dual)
         bounds = np.where(change > 0, dual.high, dual.low)

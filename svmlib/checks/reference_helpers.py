@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmlib.checks.calling import Function
+from svmlib.checks.catalogue import exercises
 from svmlib.checks.reading import Namespace, own_functions
 
 ONE_POINT = {"x": 1, "z": 1, "y": 0}  # The parameters that describe one point, and their depths.
@@ -17,6 +18,7 @@ ONE_POINT = {"x": 1, "z": 1, "y": 0}  # The parameters that describe one point, 
 def lending(lent: Mapping[str, Function], namespace: Namespace) -> Iterator[None]:
     """Swap the helpers in under their names, their aliases and as default arguments."""
     own = own_functions(namespace) if lent else {}
+    lent = {name: _called_like(own.get(name), helper, name) for name, helper in lent.items()}
     right = {id(own[name]): helper for name, helper in lent.items() if name in own}
     aliases = {name: right[id(function)] for name, function in own.items() if id(function) in right}
     with ExitStack() as undo:
@@ -34,6 +36,25 @@ def lending(lent: Mapping[str, Function], namespace: Namespace) -> Iterator[None
                 undo.callback(setattr, function, "__kwdefaults__", named)
                 function.__kwdefaults__ = {key: right.get(id(v), v) for key, v in named.items()}
         yield
+
+
+def _called_like(own: Function | None, helper: Function, name: str) -> Function:
+    """The helper, taking the parameters of the student's own: renamed, reordered or with extras."""
+    examples = exercises()[name].examples if name in exercises() else ()
+    if not (own and examples):
+        return helper
+    asked, signature = list(examples[0].arguments()), inspect.signature(own)
+    names = list(signature.parameters)
+    if names == asked or "*" in str(signature):
+        return helper
+
+    def adapted(*arguments: Any, **named: Any) -> Any:
+        given = signature.bind(*arguments, **named)
+        given.apply_defaults()
+        order = asked if {*asked} <= {*names} else names[: len(asked)]
+        return helper(*(given.arguments[parameter] for parameter in order))
+
+    return adapted
 
 
 def in_numpy_style(helper: Function) -> Function:

@@ -129,7 +129,7 @@ def _solve(whole: Batch) -> Vector:
 
 def _newton_directions(batch: Batch, chosen: Mask) -> Iterator[Matrix]:
     """What `solver.newton_direction` gives in the chosen problems, each time the box stops one."""
-    counts = np.inf
+    counts = np.full(len(chosen), np.inf)
     for _ in range(MAX_NEWTON_SOLVES):
         free = batch.is_free() & chosen
         before, counts = counts, free.sum(axis=0)

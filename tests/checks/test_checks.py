@@ -7,7 +7,7 @@ import pytest
 
 from svmlib.checks import CheckFailed, Outcome, examine
 from svmlib.checks.wording import wrapped
-from tests.assignments.course import answer, outcome, run, session
+from tests.assignments.course import answer, cells, outcome, run, session
 
 PS2 = "ps2_soft_margin"
 RIGHT = "max(0, 1 - y * decision(w, b, x))"
@@ -168,6 +168,46 @@ def test_a_helper_under_another_name_is_charged_once_and_handed_back(scratch, mo
     namespace = student(cell, hinge="return 0")
     assert outcome(PS2, "objective", namespace).passed
     assert outcome(PS2, "objective", namespace, "release").mistake.id == "helper-first"
+
+
+@pytest.mark.parametrize(
+    ("parameters", "arguments"),
+    [
+        ("w, b, x, y, margin=1", "w, b, x, y, 1"),
+        ("w, b, point, label", "w, b, label=y, point=x"),
+        ("x, y, w, b", "x, y, w, b"),
+    ],
+)
+def test_a_wrong_helper_with_parameters_of_its_own_is_charged_once(parameters, arguments):
+    objective = f"return np.dot(w, w) / 2 + C * sum(hinge({arguments}) for x, y in zip(xs, ys))"
+    namespace = student(f"def hinge({parameters}): return 0", objective=objective)
+    assert outcome(PS2, "objective", namespace).passed
+
+
+@pytest.mark.parametrize("allowance", [1e-4, 1e-6, 1e-9, 1e-12])
+@pytest.mark.parametrize(
+    ("assignment", "name", "exact", "loose"),
+    [
+        ("ps1_margin", "predict", ">= 0", ">= -{}"),
+        (PS2, "point_kinds", ">= 1:", ">= 1 - {}:"),
+        (PS2, "point_kinds", ">= 0", ">= -{}"),
+        (PS2, "slopes", "< 1:", "< 1 - {}:"),
+        ("ps3_dual", "dual_bias", "0 < alpha < C", "{0} < alpha < C - {0}"),
+    ],
+)
+def test_an_allowance_that_the_task_forbids_fails_an_example(
+    assignment, name, exact, loose, allowance
+):
+    cell = cells(assignment)[name].replace(exact, loose.format(allowance))
+    assert not examine(name, session(assignment, **{name: cell})).passed
+
+
+@pytest.mark.parametrize("small", [1e-3, 1e-8])
+def test_training_that_stops_early_is_told_so(small):
+    step = "b -= rate * slope_b"
+    stop = f"{step}\n        if max(map(abs, [*slope_w, slope_b])) < {small}: break"
+    namespace = session(PS2, train=cells(PS2)["train"].replace(step, stop))
+    assert examine("train", namespace).mistake.id == "stops-early"
 
 
 def test_a_wrong_helper_that_returns_arrays_is_charged_once():

@@ -41,6 +41,7 @@ from tests.repair.ordinary import RECEIPT, html_export, pdf_export, pdf_of
 STUB = blank()["hinge"].source
 USES_HELPER = HEAD + "    return floor(1 - y * decision(w, b, x))"
 HELPER = "def floor(loss):\n    return max(0, loss)"
+UNFLOORED = HEAD + "    return 1 - y * decision(w, b, x)"
 ESSAY = "A larger C narrows the street, so not every point is safe."
 CHECKPOINT = f".ipynb_checkpoints/{PS2}-checkpoint.ipynb"
 SCRIPT = (ROOT / "release/svm.py").read_text(encoding="utf-8")
@@ -488,6 +489,7 @@ FLAGS_ON = {
     **{
         name: (hand_in, 14, UNSEEN, ["hinge-check"])
         for name, hand_in in {
+            "renamed, in a file": {FILE: wrong(), "fix.py": MISNAMED.encode()},
             "below the raise": solved().write("hinge", f"{STUB}\n{BODY}"),
             "comment below the raise": solved().write(
                 "hinge", STUB + re.sub("(?m)^", "# ", f"\n{RIGHT_HINGE}")
@@ -530,6 +532,15 @@ FLAGS_ON = {
             "beside a broken line": wrong().add(f"{RIGHT_HINGE}\nprint(hinge(", "hinge"),
             "in a comment": wrong().add(indent(RIGHT_HINGE, "# "), "hinge"),
             "under another name": wrong().add(MISNAMED),
+            "renamed, in a comment": wrong().add(indent(MISNAMED, "# ")),
+            **{
+                f"that wraps the first, {how}": solved().write("hinge", UNFLOORED).add(mend)
+                for how, mend in {
+                    "renamed": "def fixed(w, b, x, y):\n    return max(0, hinge(w, b, x, y))",
+                    "redefined": f"old = hinge\n{HEAD}    return max(0, old(w, b, x, y))",
+                    "decorated": "floor = lambda f: lambda *a: max(0, f(*a))\nhinge = floor(hinge)",
+                }.items()
+            },
             "as a lambda": wrong().add(f"f = lambda w, b, x, y: {BODY.partition('return')[2]}"),
             "beside pass": solved().write("hinge", f"{HEAD}    pass").add(MISNAMED, "hinge"),
             "inside the first": solved().write(

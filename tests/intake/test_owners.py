@@ -355,3 +355,8 @@ def test_a_worksheet_in_which_namesakes_swap_numbers_is_refused(tmp_path):
     swapped = namesakes.replace("7301", "x").replace("7302", "7301").replace(" x", " 7302")
     with pytest.raises(CourseError, match="numbers the students differently"):
         take(tmp_path, None, roster=swapped)
+
+
+def test_a_quiz_id_that_only_ends_in_a_listed_one_is_refused(tmp_path):
+    with pytest.raises(CourseError, match="student 24102, whom the gradebook lacks, or from 4102"):
+        take(tmp_path, {"fern_bo24102_question_55_880044_a.ipynb": ""}, roster=CANVAS)

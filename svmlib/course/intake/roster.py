@@ -167,10 +167,17 @@ def with_quiz_ids(parsed_names: ParsedNames, people: list[Person]) -> ParsedName
     """A Canvas quiz writes the id straight after the name, which may itself end in digits."""
     rows = (row for row in people if row.platform == CANVAS.name and row.name[-1:].isdecimal())
     ids = {"".join(name_words(row.name)) + row.id: row.id for row in rows}
-    owners = {}
+    listed, owners = {row.id for row in people if row.platform == CANVAS.name}, {}
     for entry, parsed in parsed_names.items():
         head = "".join(name_words(basename(entry.path).partition("_question_")[0]))
-        owners[entry] = replace(parsed, id=ids.get(head, parsed.id))
+        owners[entry] = replace(parsed, id=(id := ids.get(head, parsed.id)))
+        endings = {id[cut:] for cut in range(1, len(id))} & listed
+        if parsed.question and endings and id not in listed:
+            raise CourseError(
+                f"{entry.path} could be from student {id}, whom the gradebook lacks, or from "
+                f"{min(endings)}. Nothing was imported. Correct the file's name, or download the "
+                "gradebook again."
+            )
     return owners
 
 

@@ -60,7 +60,7 @@ class Account:
             if file.may_be_notebook
             or file.functions & asked
             or (is_blank and file.is_opaque)
-            or (is_code and (file.has_fragment or (is_blank and file.has_lead)))
+            or (is_code and (file.has_fragment or (is_blank and file.has_link)))
         ]
         return _flag(FlagCode.UNSEEN_WORK, "an answer may be in what was not graded", files)
 
@@ -135,9 +135,9 @@ class Account:
                 "a cell elsewhere in the notebook",
                 digest_of([cell.source, *sorted(pictures)]),
                 has_fragment=bool(pictures or results_in(cell.source, known)),
-                has_lead=bool(links_in(cell.source, self.template.lines)),
+                has_link=bool(links_in(cell.source, self.template.lines)),
             )
-            found += [file] if file.has_fragment or file.has_lead else []
+            found += [file] if file.has_fragment or file.has_link else []
         return found
 
 

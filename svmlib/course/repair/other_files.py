@@ -55,8 +55,8 @@ class OtherFile:
     is_opaque: bool = False  # Formgrader cannot show it, or not all of it.
     may_be_notebook: bool = False  # It is opaque, and could hold a whole other version.
     is_copy: bool = False
-    has_fragment: bool = False  # Code that cannot run where it stands, and could mend any answer.
-    has_lead: bool = False  # A link or an unused function, which could be a missing answer.
+    has_fragment: bool = False  # Code that was not run, and could mend any answer.
+    has_link: bool = False  # It could lead to a missing answer.
 
 
 class FileReader:
@@ -100,19 +100,14 @@ class FileReader:
         file = replace(file, text=text[:MAX_SHOWN], functions=functions, is_opaque=is_opaque)
         if not (is_copy or self._is_imported(name)):
             file = self._with_leads(file, cells, self._seen_lines)
-        if not (is_opaque or functions or file.has_fragment or file.has_lead):
+        if not (is_opaque or functions or file.has_fragment or file.has_link):
             file = replace(file, digest=digest_of([text]))
         return replace(file, is_copy=is_copy)
 
-    def _with_leads(self, file: OtherFile, cells: Iterable[Cell], known: set[str]) -> OtherFile:
-        for cell in cells:
-            has_result = bool(results_in(cell.source, known))
-            runs = has_result and cell.kind == "code" and parse(cell.source).stands_alone
-            if runs or links_in(cell.source, known):
-                file = replace(file, has_lead=True)
-            if has_result and not runs:
-                file = replace(file, has_fragment=True)
-        return file
+    def _with_leads(self, file: OtherFile, cells: Sequence[Cell], known: set[str]) -> OtherFile:
+        has_fragment = any(results_in(cell.source, known) for cell in cells)
+        has_link = any(links_in(cell.source, known) for cell in cells)
+        return replace(file, has_fragment=has_fragment, has_link=has_link)
 
     def _is_imported(self, name: str) -> bool:
         code = [parse(cell.source) for cell in self.graded.cells if cell.kind == "code"]

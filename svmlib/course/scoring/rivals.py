@@ -1,6 +1,7 @@
 """Other code of the student's that could be the answer, to be tried where a test has failed."""
 
 import ast
+import re
 from collections.abc import Collection, Iterator
 
 from svmlib.course.repair.overlooked import whole_definitions
@@ -8,6 +9,7 @@ from svmlib.course.repair.statements import parse
 from svmlib.course.scoring.planning import Piece, Plan, Planner
 
 Rival = tuple[Piece, ...]  # Statements that replace their namesakes together.
+_DEFINED = re.compile(r"\bdef +(\w+)")
 
 
 def rivals(planner: Planner, plan: Plan, names: Collection[str]) -> list[Rival]:
@@ -29,9 +31,11 @@ def rivals(planner: Planner, plan: Plan, names: Collection[str]) -> list[Rival]:
             and not piece.statement.is_blank
         ]
         functions = [p for p in binders if _makes_function(p) or name in planner.template.functions]
-        if name in ran:
-            functions += [*_unrun(planner, name, len(binders)), *_renamed(planner, plan, name)]
+        functions += _unrun(planner, name, len(binders)) if name in ran else ()
         found += [(piece,) for piece in functions if is_other(piece, name)]
+        found += _renamed(planner, plan, name) if name in ran else ()
+        if len(binders) > 1 and any(_keeps(piece, name) for piece in planner.pieces):
+            found.append(tuple(binders))  # A later definition may wrap an earlier one.
         last += [piece for piece in binders[-1:] if is_other(piece, name)]
     found += [tuple(dict.fromkeys(last))] if last else []  # As a run to the end leaves them.
     return list({text_of(rival): rival for rival in found}.values())
@@ -45,6 +49,11 @@ def _makes_function(piece: Piece) -> bool:
     return piece.statement.is_definition or " = lambda " in piece.statement.text
 
 
+def _keeps(piece: Piece, name: str) -> bool:
+    """Whether the statement stores or wraps the function, as `old = hinge` does."""
+    return bool(piece.statement.binds) and name in piece.statement.uses - piece.statement.calls
+
+
 def _unrun(planner: Planner, name: str, run_count: int) -> Iterator[Piece]:
     """Definitions in comments, text cells, other functions and cells that Python cannot read."""
     cells = [(place, one.cell) for place, one in enumerate(planner.cells) if one.is_students]
@@ -53,16 +62,29 @@ def _unrun(planner: Planner, name: str, run_count: int) -> Iterator[Piece]:
             yield from (_piece(place, text) for text in whole_definitions(cell.source, name))
 
 
-def _renamed(planner: Planner, plan: Plan, name: str) -> Iterator[Piece]:
-    """Functions that no test uses, and that take as many arguments as this answer."""
+def _unrun_others(planner: Planner) -> Iterator[Piece]:
+    """The functions in comments and text cells that bear none of the assignment's names."""
+    live = "\n".join(piece.statement.text for piece in planner.pieces)
+    known = {*planner.template.functions, *_DEFINED.findall(live)}
+    for place, one in enumerate(planner.cells):
+        if one.is_students:
+            for name in sorted({*_DEFINED.findall(one.cell.source)} - known):
+                yield from (_piece(place, t) for t in whole_definitions(one.cell.source, name))
+
+
+def _renamed(planner: Planner, plan: Plan, name: str) -> Iterator[Rival]:
+    """Functions that no test uses, even in comments, that take as many arguments as this answer."""
     functions = planner.template.functions
     stubs = functions[name].code.statements if name in functions else ()
     counts = {_parameters(stub.node) for stub in stubs if name in stub.binds} - {None}
-    for piece in planner.left_out(plan):
-        if _parameters(piece.statement.node) in counts and piece.statement.binds.isdisjoint(
-            functions
-        ):
-            yield _piece(piece.place, f"{name} = {min(piece.statement.binds)}")
+    for piece in (*planner.left_out(plan), *_unrun_others(planner)) if counts else ():
+        found, first = piece.statement, planner.answer(name)
+        if _parameters(found.node) in counts and found.binds.isdisjoint(functions):
+            lines = [found.text, f"{name} = {min(found.binds)}"]
+            if first and name in found.uses:  # It mends what the answer returns.
+                texts = first.statement.text, found.text
+                lines[:1] = (re.sub(rf"\b{name}\b", "_first", text) for text in texts)
+            yield tuple(_piece(piece.place, line) for line in lines)
 
 
 def _parameters(node: ast.stmt) -> int | None:
