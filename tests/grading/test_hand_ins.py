@@ -211,6 +211,7 @@ RIGHT = {
     "other assignment beside": ({FILE: solved(), "ps1.ipynb": solved("ps1_margin")}, None),
     "two right copies": ({FILE: solved(), "b.ipynb": hinge_that("1")}, "no less than b.ipynb"),
     "blank svm.py beside": ({FILE: solved(), "svm.py": SCRIPT.encode()}, None),
+    "shell line in the function": (hinge_that("!echo hi"), None),
     "exports beside": (
         {FILE: solved(), "a.html": html_export(solved()), "a.pdf": pdf_export(solved())},
         None,

@@ -5,6 +5,7 @@ import pytest
 from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.marks.status import decide
 from tests.grading.classroom import (
+    FILE,
     FULL,
     PS2,
     RIGHT_HINGE,
@@ -94,6 +95,14 @@ def test_an_override_is_asked_about_until_a_person_has_seen_the_new_work(course)
     for edit in ("# one", "# two"):
         row = grade(course, {"ada": solved().write("hinge", f"{WRONG_HINGE}  {edit}")})["ada"]
         assert state(row) == ("needs_marking", None, ["mark-outdated"])
+
+
+def test_an_override_is_asked_about_when_the_answers_data_file_changes(course):
+    reads = solved().write("hinge", f"{RIGHT_HINGE} * int(open('k.txt').read())")
+    grade(course, {"ada": {FILE: reads, "k.txt": b"2"}})
+    mark_by_hand(course, "ada", "hinge-check", 2)
+    row = grade(course, {"ada": {FILE: reads, "k.txt": b"1"}})["ada"]
+    assert FlagCode.MARK_OUTDATED in state(row)[2]
 
 
 def test_a_mark_that_settled_a_flag_goes_with_the_flag(course):

@@ -3,6 +3,7 @@
 import os
 import re
 import zipfile
+from itertools import permutations
 
 import pytest
 
@@ -112,6 +113,14 @@ def test_a_file_that_is_dated_after_its_time_in_the_worksheet_has_no_time(root):
     assert costs(root) == [30, 20]
 
 
+def test_files_of_one_day_are_dated_by_their_uploads_if_the_hours_differ(root):
+    with zipfile.ZipFile(root / "dated.zip", "w") as archive:
+        for name, hour in ((ADA, 20), (BO, 23)):
+            archive.writestr(zipfile.ZipInfo(name, (2027, 1, 16, hour, 0, 0)), name)
+    take(root, root / "dated.zip", roster=MOODLE)
+    assert costs(root)[0] == FlagCode.TIME_UNKNOWN
+
+
 def test_a_worksheet_that_was_saved_long_before_the_download_is_refused(root):
     download = write_zip(root / "later.zip", {ADA: "late"}, day=18)
     os.utime(download, (0, download.stat().st_mtime + 2 * 3600))
@@ -145,8 +154,25 @@ def test_a_stated_time_belongs_to_one_attempt(root):
         assert costs(root) == [FlagCode.TIME_UNKNOWN]
         answer(root, "4101", f"2027-01-{day} 09:30")
         assert costs(root) == [cost]
-        take(root, {"4101.ipynb": f"mended {day}"}, day=day)
-        assert costs(root) == [cost]
+    take(root, {"4101.ipynb": "mended"}, day=25)
+    assert costs(root) == [100]
+
+
+@pytest.mark.parametrize(
+    ("day", "text", "cost"),
+    [
+        (14, "mended", 0),
+        (18, "mended", FlagCode.ATTEMPT_UNCLEAR),
+        (14, "", FlagCode.ATTEMPT_UNCLEAR),
+    ],
+)
+def test_an_upload_after_a_mailed_notebook_is_a_question(root, day, text, cost):
+    take(root, {UPLOADS[0].format(day=12, file="a.ipynb"): "damaged"})
+    take(root, {"41001.ipynb": "mended"})
+    take(root, {UPLOADS[0].format(day=day, file="a.ipynb"): text})
+    assert costs(root) == [cost]
+    take(root, {"41001.ipynb": "mended"}, replace=True)
+    assert (costs(root), [*handed_in(root)["41001"].values()]) == ([30 * (day > 15)], ["mended"])
 
 
 def test_a_time_that_names_no_attempt_is_asked_again_after_a_new_upload(root):
@@ -180,10 +206,11 @@ def test_importing_again_does_not_move_the_time_of_files_that_came_twice(root):
         assert costs(root) == [30]
 
 
-def test_an_attempt_between_two_uploads_of_the_same_files_is_not_the_last(root):
-    for day, text in ((11, "a"), (13, "a"), (12, "b")):
-        take(root, {UPLOADS[0].format(day=day, file="a.ipynb"): text})
-    assert handed_in(root) == {"41001": {"a.ipynb": "a"}}
+@pytest.mark.parametrize("days", list(permutations([14, 16, 17, 18])))
+def test_an_attempt_between_uploads_of_the_same_files_parts_them(root, days):
+    for day in days:
+        take(root, {UPLOADS[0].format(day=day, file="a.ipynb"): "b" if day == 16 else "a"})
+    assert (handed_in(root), costs(root)) == ({"41001": {"a.ipynb": "a"}}, [20])
 
 
 @pytest.mark.parametrize("mended", ["quillada_4101_880012_a.ipynb", "4101.ipynb"])

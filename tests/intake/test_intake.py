@@ -12,7 +12,7 @@ from svmlib.course import CourseError
 from svmlib.course.intake import download
 from svmlib.course.intake.ledger import Ledger
 from svmlib.course.intake.submitted import SubmittedFolders
-from tests.intake.downloads import PS, course_at, handed_in, kept, take, write_zip
+from tests.intake.downloads import CANVAS, PS, course_at, handed_in, kept, take, write_zip
 
 STAMP = "attempt_2027-01-01-23-40-05"
 NAMES = {
@@ -35,9 +35,9 @@ NAMES = {
         "Participant_7304_assignsubmission_file/ps2.ipynb": ("7304", "ps2.ipynb"),
     },
     "Blackboard": {
-        f"PS_2_a_quill_{STAMP}_ps2.ipynb": ("a_quill", "ps2.ipynb"),
-        f"PS_2_bfern_{STAMP}_my_ps2.ipynb": ("bfern", "my_ps2.ipynb"),
-        "PS_2_creed_poging_2027-01-18-10-00-00_ps2.ipynb": ("creed", "ps2.ipynb"),
+        f"PS2_a_quill_{STAMP}_ps2.ipynb": ("a_quill", "ps2.ipynb"),
+        f"PS2_bfern_{STAMP}_my_ps2.ipynb": ("bfern", "my_ps2.ipynb"),
+        "PS2_creed_poging_2027-01-18-10-00-00_ps2.ipynb": ("creed", "ps2.ipynb"),
     },
     "Brightspace": {
         "41001-9900 - Ada Quill - Jan 1, 2027 1140 PM/ps2.ipynb": ("41001", "ps2.ipynb"),
@@ -123,8 +123,15 @@ def test_a_blackboard_receipt_shows_where_the_title_ends(tmp_path):
     head = f"PS_2_a_quill_{STAMP}"
     intake = take(tmp_path, {f"{head}_a.ipynb": "1", f"{head}.txt": "Name: Ada Quill (a_quill)\n"})
     assert intake.ledger.students["a_quill"].name == "Ada Quill"
-    take(tmp_path, {"PS_2_a_quill_attempt_2027-01-02-01-00-00_a.ipynb": "2"})
-    assert {id: files["a.ipynb"] for id, files in handed_in(tmp_path).items()} == {"a_quill": "2"}
+    for users in ["b_a_quill"], ["s_ann", "s_bob"]:
+        with pytest.raises(CourseError, match="where the title ends"):
+            take(tmp_path, {f"PS_2_{user}_{STAMP}_a.ipynb": "2" for user in users})
+    take(
+        tmp_path,
+        {f"PS_2_{user}_{STAMP}_a.ipynb": "2" for user in ("aquill", "bfern")},
+        roster=CANVAS,
+    )
+    assert handed_in(tmp_path).keys() == {"a_quill", "aquill", "bfern"}
 
 
 @pytest.mark.parametrize(

@@ -349,6 +349,12 @@ def test_one_number_on_two_platforms_is_not_one_student(tmp_path, number, roster
     assert handed_in(tmp_path) == {"4102": {"a.ipynb": "Bo's"}}
 
 
+def test_one_number_on_two_platforms_is_not_one_student_across_assignments(tmp_path):
+    take(tmp_path, {"fernbo_4102_880044_a.ipynb": ""}, assignment="ps1_margin")
+    with pytest.raises(CourseError, match="4102 is an id on Canvas"):
+        take(tmp_path, {"4102-99 - Zed Other - Jan 15, 2027 1140 PM/a.ipynb": ""})
+
+
 def test_a_worksheet_in_which_namesakes_swap_numbers_is_refused(tmp_path):
     namesakes = MOODLE.replace("Bo Fern", "Ada Quill")
     take(tmp_path, {"Ada Quill_7301_assignsubmission_file/a.ipynb": ""}, day=18, roster=namesakes)

@@ -6,10 +6,12 @@ step, and only then is submitted/ brought up to the ledger, which the next run c
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
 from pathlib import Path
-from statistics import median_low
 
 from svmlib.course import CourseError
 from svmlib.course.course import Course
@@ -196,7 +198,9 @@ class Importer:
 
     def _refuse_second_platform(self, name: str, listed_on: str) -> None:
         """`listed_on` is the platform whose gradebook has this id for somebody else, if any."""
-        platforms = {*self.ledger.students.get(name, Submitter()).ids, listed_on}
+        ledgers = [self.ledger, *(self._other_ledgers if name.isdecimal() else ())]
+        students = [one.students[name] for one in ledgers if name in one.students]
+        platforms = {listed_on}.union(*(one.ids for one in students if one.lasting))
         others = platforms - {self.platform, PLAIN, ""}
         if others and self.platform != PLAIN:
             raise CourseError(
@@ -204,6 +208,12 @@ class Importer:
                 "Nothing was imported. If it is one student, grade their file as a mailed one, "
                 "named after their id. If the first download was wrong, use svmcourse undo."
             )
+
+    @cached_property
+    def _other_ledgers(self) -> list[Ledger]:
+        """Those of the term, unless this platform's numbers hold for one assignment only."""
+        paths = self.ledger.folder.parent.glob("*/ledger.json")
+        return [self.ledger.read(path) for path in paths if self.platform != MOODLE.name]
 
     def _team_folder(self, names: set[str]) -> str | None:
         """Which of its members' folders holds the upload that counts for a team, if one does."""
@@ -223,6 +233,7 @@ class Importer:
         is_changed = parts != placed
         if self.replace:
             student.attempts.sort(key=lambda other: other is attempt)
+            student.after_mail = False
             whole = [attempt] if self.platform == PLAIN else parts
             self.submitted.plan(name, [one.digest for one in whole])
         elif student.attempts != before or not place.is_dir():
@@ -279,8 +290,17 @@ class Importer:
             work="" if lost else work_digest(contents),
             first_download=dates[-1],
             last_download=dates[-1],
-            uploaded=saved if saved[:10] != median_low(dates)[:10] else "",
+            uploaded=_upload_date(files, dates),
         )
+
+
+def _upload_date(files: Files, dates: list[str]) -> str:
+    """When the files were uploaded, unless they are dated by when the download was made."""
+    saved = max((entry.saved for entry, _ in files if "onlinetext" not in entry.path), default="")
+    with suppress(ValueError):  # A zip can hold any date.
+        span = datetime.fromisoformat(dates[-1]) - datetime.fromisoformat(dates[0])
+        return saved if span.total_seconds() > MAX_GAP_SECONDS else ""
+    return ""
 
 
 def _by_attempt(files: Files) -> list[Files]:

@@ -2,13 +2,22 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from svmlib.course import CourseError
 from svmlib.course.files import read_json, write_json
 from svmlib.course.intake.platforms import CANVAS, MOODLE, PLAIN
 
 VERSION = 2
+
+
+class Upload(NamedTuple):
+    """What a platform says of one upload. See `Attempt`."""
+
+    serial: int | None
+    time: str | None
+    late: bool
+    on_time: bool
 
 
 @dataclass
@@ -29,6 +38,7 @@ class Attempt:
     # If the same files came again, `time` and `late` are of the first upload, `serial` of the last.
     first_serial: int | None = None
     last_time: str | None = None
+    repeats: list[Upload] = field(default_factory=list)  # each of those uploads
     # Moodle gives times apart from the files. These show which attempt a time is for.
     first_download: str = ""
     last_download: str = ""
@@ -46,6 +56,7 @@ class Submitter:
     attempts: list[Attempt] = field(default_factory=list)  # oldest first
     awaited: str = ""  # a time in a worksheet that may be for an attempt that we lack
     resubmitted: bool = False  # it is for such an attempt
+    after_mail: bool = False  # their last upload was imported after a mailed notebook
 
     @property
     def uploads(self) -> list[Attempt]:

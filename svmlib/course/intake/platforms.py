@@ -183,23 +183,27 @@ def _refuse_shared_ids(platform: Platform, parsed_names: Iterable[ParsedName]) -
             )
 
 
-def _drop_title(parsed_names: ParsedNames, known: Iterable[str]) -> ParsedNames:
-    """Blackboard writes TITLE_USER, and both may hold `_`. A user whom we know shows the join."""
-    names = dict.fromkeys(known, "")
+def _drop_title(parsed_names: ParsedNames, known: Collection[str]) -> ParsedNames:
+    """Blackboard writes TITLE_USER, and both may hold `_`. A receipt shows the join, and so do
+    two users whom we know. One could be the end of another's name, as lee is of j_lee."""
+    names: dict[str, str] = {}
     for entry, parsed in parsed_names.items():
         if parsed.file == ".txt":
             names.update(_receipt(entry))
     heads = {parsed.id for parsed in parsed_names.values()}
     shared = os.path.commonprefix(list(heads))
     titles = [shared[: cut + 1] for cut, letter in enumerate(shared) if letter == "_"] or [""]
-    proven = (title for title in titles if any(head[len(title) :] in names for head in heads))
-    if (title := next(proven, None)) is None:
-        if len(heads) == 1 and len(titles) > 1:
-            raise CourseError(
-                f"Cannot tell where the title ends and the user begins in {shared}. Keep "
-                f"Blackboard's .txt file for the attempt beside it. {RENAME}"
-            )
-        title = titles[-1]
+
+    def is_proven(title: str) -> bool:
+        users = {head.removeprefix(title) for head in heads}
+        enough = 1 if title == titles[0] else 2
+        return len(titles) == 1 or bool(users & names.keys()) or len(users & {*known}) >= enough
+
+    if (title := next(filter(is_proven, titles), None)) is None:
+        raise CourseError(
+            f"Cannot tell where the title ends and the user begins in {min(heads)}. Keep "
+            f"Blackboard's .txt file for the attempt beside it. {RENAME}"
+        )
     return {
         entry: replace(
             parsed,

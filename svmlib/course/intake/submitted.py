@@ -70,7 +70,11 @@ class SubmittedFolders:
             digests[:cut] = [*(digests[i] for i in new if i < cut), current]
         # Nothing says whether a newly imported upload was made after a mailed notebook.
         sources = [one.platform for one in before if one.has_notebook]
-        self.plan(name, digests, sources[-1:] == [PLAIN] and attempts[-1].platform != PLAIN)
+        after_mail = sources[-1:] == [PLAIN] and attempts[-1].platform != PLAIN
+        self.plan(name, digests, after_mail)
+        last = next((one for one in reversed(attempts) if one.has_notebook), None)
+        if last not in before:
+            self.ledger.students[name].after_mail = after_mail
 
     def plan_teams(self) -> None:
         """Where a team's uploads went into several members' folders, give them all to the last."""

@@ -25,6 +25,10 @@ NO_TEXT = (
 GET_IT_AGAIN = (
     "download it again, or name a copy of their work after the student's id, and grade that file"
 )
+AFTER_MAIL = (
+    "an upload was imported after a mailed notebook: name a copy of the one that counts after the "
+    f"student's id, and grade it with --replace. It has the upload's time, unless {FILE} gives one"
+)
 GIVE_TEAMS = (
     "export the group set under People in Canvas, and run svmcourse grade with --teams FILE"
 )
@@ -202,6 +206,10 @@ def _flags(
         yield Flag(FlagCode.ATTEMPT_UNCLEAR, again)
     elif late.percent is None:
         yield Flag(FlagCode.TIME_UNKNOWN, late.note)
+    if submitter.after_mail:
+        works = {one.work for one in [a for a in submitter.attempts if a.has_notebook][-2:]}
+        if len(works) > 1 or late.percent:
+            yield Flag(FlagCode.ATTEMPT_UNCLEAR, AFTER_MAIL)
     for lost in (lost for attempt in submitter.attempts for lost in attempt.lost):
         yield Flag(FlagCode.ATTEMPT_UNCLEAR, f"{lost}: {GET_IT_AGAIN}")
     if pending:

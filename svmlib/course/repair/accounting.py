@@ -23,7 +23,7 @@ from svmlib.course.repair.template import SIMILAR, SourceCell, Template
 # A cell that only says who wrote the notebook, or is one note to self.
 _ASIDE = re.compile(
     r"([\W_]*+(name|student|student (id|name|number)|id|e-?mail|date)[* ]*:.{0,40}(\n|\Z))+"
-    r"|[\W_]*+(by|author:)[* ]*(?-i:( ?[A-Z][\w.'-]*+){1,4})\W*|# *todo\b[^.\n]{0,40}",
+    r"|[\W_]*+(by|author:)[* ]*(?-i:( ?[A-Z][\w.'-]*+){1,4})\W*|[# ]*todo\b[^.\n]{0,40}",
     re.IGNORECASE,
 )
 

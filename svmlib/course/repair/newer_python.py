@@ -24,7 +24,7 @@ NUMPY_NAMES = frozenset(
 VERSION_CHANGES = re.compile(
     r"NumPy \d|deprecated|was removed|only 0-dimensional arrays|an array element with a sequence"
     r"|no attribute '(ptp|itemset|newbyteorder|tostring|from_number)'"
-    r"|\b(map|replace|eval|exec)\(\) takes no keyword"
+    r"|\b(map|replace|eval|exec)\(\) takes no keyword|Fraction.__format__"
 )
 # Newer syntax, and older syntax that can stand in its place.
 _REWRITES = {

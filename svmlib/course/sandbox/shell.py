@@ -73,12 +73,17 @@ class Publisher(DisplayPublisher):
         pass
 
 
+class Shell(InteractiveShell):
+    def system(self, cmd: str) -> None:
+        """`!command` does nothing, since no process can be started."""
+
+
 class Session:
     """Made once, before any hand-in is seen. Each worker then has a copy of its own."""
 
     def __init__(self) -> None:
         config = Config({"HistoryManager": {"enabled": False}})
-        self.shell = InteractiveShell.instance(config=config, display_pub_class=Publisher)
+        self.shell = Shell.instance(config=config, display_pub_class=Publisher)
         for name in IGNORED_MAGICS:
             self.shell.register_magic_function(lambda line: None, "line", name)
         self.shown = Shown()

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
+from posixpath import basename
 
 from svmlib.checks import Outcome
 from svmlib.course.flags import Flag, FlagCode
@@ -250,8 +251,8 @@ class _Examiner:
         return answers
 
     def _helpers(self, test: SourceCell, plan: Plan) -> list[str]:
-        """The statements and modules that a test needs beside its own answer cells. A function
-        that another answer cell asks for has its own mark, and is left out."""
+        """The statements, modules and data that a test needs beside its own answer cells. A
+        function that another answer cell asks for has its own mark, and is left out."""
         pieces = plan.code.get(test.name, [])
         own = " ".join(self.found.answers[one.name] for one in self.template.answers_for(test))
         texts = [
@@ -271,6 +272,10 @@ class _Examiner:
         words = set(re.findall(r"\w+", " ".join(p.statement.text for p in pieces if modules)))
         if any(re.split(r"[./]", name)[0] in words for name in modules):  # One may import another.
             texts += [hashlib.sha256(data).hexdigest() for data in modules.values()]
+        code = " ".join(piece.statement.text for piece in pieces)
+        for name, data in sorted(self.files.items()):
+            if isinstance(data, bytes) and name not in modules and basename(name) in code:
+                texts.append(hashlib.sha256(data).hexdigest())
         return texts
 
 

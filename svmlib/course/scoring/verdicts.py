@@ -14,6 +14,7 @@ from svmlib.course.scoring.running import StepOutput
 # Errors that the student's own machine may not have raised.
 OBSTACLES = {
     "PermissionError": (FlagCode.ACCESS_DENIED, "failed on an access that grading denies"),
+    "OSError": (FlagCode.ACCESS_DENIED, "failed on an access that grading denies"),
     "ModuleNotFoundError": (FlagCode.MISSING_MODULE, "needs a module that is not installed here"),
     "FileNotFoundError": (FlagCode.MISSING_MODULE, "needs a file or folder that is not here"),
 }
