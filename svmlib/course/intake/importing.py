@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
@@ -48,6 +48,7 @@ from svmlib.course.repair.template import Template
 from svmlib.course.terminal import listing, many
 
 MAX_GAP_SECONDS = 3600  # between two files that were downloaded together
+MAX_ZIPPING_TIME = timedelta(minutes=10)
 LITTER = "left by an editor or the system"
 EARLIER = "an earlier attempt, kept in attempts/ (files that no later one replaces still count)"
 Files = list[tuple[FileEntry, ParsedName]]
@@ -295,11 +296,13 @@ class Importer:
 
 
 def _upload_date(files: Files, dates: list[str]) -> str:
-    """When the files were uploaded, unless they are dated by when the download was made."""
+    """The files' date, unless most files have it: then it is when the download was made."""
     saved = max((entry.saved for entry, _ in files if "onlinetext" not in entry.path), default="")
+    quarter = len(dates) // 4
+    first, *_, last = sorted([saved, dates[quarter], dates[-1 - quarter]])
     with suppress(ValueError):  # A zip can hold any date.
-        span = datetime.fromisoformat(dates[-1]) - datetime.fromisoformat(dates[0])
-        return saved if span.total_seconds() > MAX_GAP_SECONDS else ""
+        if datetime.fromisoformat(last) - datetime.fromisoformat(first) > MAX_ZIPPING_TIME:
+            return saved
     return ""
 
 

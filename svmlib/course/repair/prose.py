@@ -68,7 +68,7 @@ class WrittenTask:
 @lru_cache(maxsize=256)
 def _terms(text: str) -> frozenset[str]:
     """The stems of the words that carry meaning."""
-    words = re.findall(r"\b[^\W\d_]{3,}\b", text.casefold())  # Not the parts of a_name.
+    words = re.findall(r"[^\W\d_]{3,}", text.casefold())
     return frozenset(word.removesuffix("s")[:5] for word in words if not _COMMON.fullmatch(word))
 
 
