@@ -10,7 +10,6 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cached_property
 from pathlib import Path
 
 from svmlib.course import CourseError
@@ -18,14 +17,14 @@ from svmlib.course.course import Course
 from svmlib.course.intake.attempts import keep, new_draft
 from svmlib.course.intake.download import open_download
 from svmlib.course.intake.gradebooks import read_gradebook, read_teams
-from svmlib.course.intake.ledger import Attempt, Ledger, Person, Submitter
+from svmlib.course.intake.identifying import FolderNames
+from svmlib.course.intake.ledger import Attempt, Ledger, Person
 from svmlib.course.intake.merging import has_notebook, work_digest
-from svmlib.course.intake.names import safe_id, safe_paths, unused
+from svmlib.course.intake.names import safe_paths
 from svmlib.course.intake.ordering import add_attempt
 from svmlib.course.intake.plain import (
     parse_plain_names,
     refuse_other_readings,
-    refuse_unclear_ids,
     refuse_unknown_pattern,
 )
 from svmlib.course.intake.platforms import (
@@ -37,9 +36,8 @@ from svmlib.course.intake.platforms import (
     recognise,
 )
 from svmlib.course.intake.receipts import TIMESTAMP, timestamp_text
-from svmlib.course.intake.roster import Roster, confirm_time, enrol, join, with_quiz_ids
+from svmlib.course.intake.roster import confirm_time, enrol, with_quiz_ids
 from svmlib.course.intake.submitted import SubmittedFolders
-from svmlib.course.intake.teams import team_by_member
 from svmlib.course.intake.undo import record_undo
 from svmlib.course.intake.unowned import INDEX, brightspace_comments, refuse_unowned
 from svmlib.course.repair.folder import FileEntry
@@ -75,7 +73,9 @@ class Importer:
         with open_download(download) as entries:
             parsed_names = self._parse_names(entries, known, download)
             self._refuse_other_assignment(parsed_names, other_assignments, download)
-            folders = self._identify({parsed.id: parsed for parsed in parsed_names.values()}, known)
+            people = self.people or self.ledger.roster
+            names = FolderNames(self.ledger, self.submitted, self.platform, people, self.plain)
+            folders = names.assign({parsed.id: parsed for parsed in parsed_names.values()}, known)
             files: dict[str, Files] = defaultdict(list)
             for entry, parsed in parsed_names.items():
                 files[folders[parsed.id]].append((entry, parsed))
@@ -151,78 +151,6 @@ class Importer:
                     f"Most files in {download} are named {other}, not {self.assignment}. Nothing "
                     "was imported. If it is the right download, add --replace."
                 )
-
-    def _identify(self, parsed_names: dict[str, ParsedName], known: set[str]) -> dict[str, str]:
-        """The platform's id -> the student's folder, which is also their id in nbgrader."""
-        students, folders = self.ledger.students, self.ledger.by_platform_id(self.platform)
-        taken = {name.casefold() for name in known}
-        roster = Roster(people := self.people or self.ledger.roster)
-        if self.platform == PLAIN and not self.plain:
-            is_listed = any(one.ids.keys() - {PLAIN} for one in students.values())
-            refuse_unclear_ids(parsed_names, known, folders, roster, is_listed)
-        paths = self.submitted.root.glob(f"*/{self.assignment}")
-        existing = {*students, *(path.parent.name for path in paths)}
-        # A row of the gradebook, or a team, has one folder under whatever name its work comes.
-        matched = join(self.ledger, people, existing)
-        by_row = {row.id: name for name, rows in matched.items() for row in rows}
-        team_of = team_by_member(self.ledger, roster)
-        # An upload keeps its number when Canvas stops, or starts, hiding the names.
-        by_serial = {a.serial: id for id, s in students.items() for a in s.attempts if a.serial}
-        for id, parsed in parsed_names.items():
-            if id not in folders:
-                rows = roster.owners(id, Submitter({self.platform: [id]}, parsed.name))
-                address = rows[0].address if len(rows) == 1 and self.platform != PLAIN else None
-                name = safe_id(address or (parsed.name if len(rows) > 1 else id))
-                uploader = by_serial.get(parsed.serial or 0)
-                own = [by_row[row.id] for row in rows if row.id in by_row]
-                team = team_of.get(rows[0].id if rows else id)
-                mates = {by_row.get(m, m) for m in team_of if team_of[m] == team} if team else set()
-                shared = self._team_folder(mates)
-                is_teams = shared and parsed.serial and parsed.name == students[shared].name
-                if uploader and students[uploader].lasting != parsed.lasting:
-                    name = uploader
-                elif shared and (is_teams or self.platform == PLAIN):
-                    name = shared
-                elif own and name not in existing:
-                    name = own[0]
-                elif name not in known or self.platform in students.get(name, Submitter()).ids:
-                    name = unused(name, taken)
-                self._refuse_second_platform(
-                    name, "" if rows or not roster.find(id) else roster.platform
-                )
-                taken.add(name.casefold())
-                students.setdefault(name, Submitter(lasting=parsed.lasting or bool(address)))
-                students[name].ids.setdefault(self.platform, []).append(id)
-                folders[id] = name
-            students[folders[id]].name = parsed.name or students[folders[id]].name
-        return folders
-
-    def _refuse_second_platform(self, name: str, listed_on: str) -> None:
-        """`listed_on` is the platform whose gradebook has this id for somebody else, if any."""
-        ledgers = [self.ledger, *(self._other_ledgers if name.isdecimal() else ())]
-        students = [one.students[name] for one in ledgers if name in one.students]
-        platforms = {listed_on}.union(*(one.ids for one in students if one.lasting))
-        others = platforms - {self.platform, PLAIN, ""}
-        if others and self.platform != PLAIN:
-            raise CourseError(
-                f"{name} is an id on {min(others)}, and may be somebody else on {self.platform}. "
-                "Nothing was imported. If it is one student, grade their file as a mailed one, "
-                "named after their id. If the first download was wrong, use svmcourse undo."
-            )
-
-    @cached_property
-    def _other_ledgers(self) -> list[Ledger]:
-        """Those of the term, unless this platform's numbers hold for one assignment only."""
-        paths = self.ledger.folder.parent.glob("*/ledger.json")
-        return [self.ledger.read(path) for path in paths if self.platform != MOODLE.name]
-
-    def _team_folder(self, names: set[str]) -> str | None:
-        """Which of its members' folders holds the upload that counts for a team, if one does."""
-        students = self.ledger.students
-        held = [name for name in names & students.keys() if students[name].ids.keys() - {PLAIN}]
-        if len(held) > 1 and not all(students[name].serial for name in held):
-            return None
-        return max(held, key=lambda name: students[name].serial, default=None)
 
     def _take(self, name: str, attempts: list[Files], dates: list[str]) -> None:
         student, place = self.ledger.students[name], self.submitted.path(name)

@@ -22,7 +22,7 @@ NOBODY = re.compile(
     re.IGNORECASE,
 )
 GROUP = re.compile(
-    r"(late|on.?time|extensions?|resubmi\w+|regrades?|others?|sec(tion)?[-_ ]?\w{,2})",
+    r"(late|on.?time|extensions?|resubmi\w+|regrades?|others?|sec(tion)?[-_ ]?\d*[a-z]?)",
     re.IGNORECASE,
 )
 # Where a name may end, and a version's begin: ada_new, ada2, adafinal.
