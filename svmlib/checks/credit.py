@@ -9,6 +9,7 @@ from svmlib.checks.answers import Answer, StudentCode
 from svmlib.checks.calling import LIBRARIES, Call, call
 from svmlib.checks.catalogue import exercises
 from svmlib.checks.hidden import Hidden
+from svmlib.checks.reference_helpers import may_lend
 from svmlib.checks.results import Result
 from svmlib.checks.trials import Candidate
 from svmlib.checks.values import close
@@ -57,7 +58,8 @@ def _with_and_without_helpers(
     lent = {
         helper.__name__: helper
         for helper in hidden.helpers
-        if helper.__name__ in set(used) - set(proven) and own.name not in code.uses(helper.__name__)
+        if helper.__name__ in set(used) - set(proven)
+        and may_lend(helper.__name__, own.name, code.uses(helper.__name__))
     }
     return [replace(own, lent=lent), own] if lent else [own]
 

@@ -14,7 +14,7 @@ from svmlib.checks.diagnosis import Certainty, Diagnosis, diagnose, is_listed_va
 from svmlib.checks.hidden import Hidden
 from svmlib.checks.localisation import FULL_BUDGET, SMALL_BUDGET, Location
 from svmlib.checks.reading import Namespace
-from svmlib.checks.reference_helpers import in_numpy_style
+from svmlib.checks.reference_helpers import in_numpy_style, may_lend
 from svmlib.checks.relations import relation
 from svmlib.checks.results import Outcome, Result
 from svmlib.checks.trials import Candidate, Case, Trial
@@ -96,8 +96,7 @@ def _loans(
     if is_all_proven := set(right) <= set(proven):
         yield {}
     used = code.uses(exercise.name) if right else []
-    # Two answers that only call each other have done no work.
-    names = [n for n in right if n in used and exercise.name not in code.uses(n)]
+    names = [n for n in right if n in used and may_lend(n, exercise.name, code.uses(n))]
     unproven = tuple(name for name in names if name not in proven)
     choices = [lent for count in range(len(names), -1, -1) for lent in combinations(names, count)]
     for choice in list(dict.fromkeys([unproven, *choices]))[is_all_proven:]:

@@ -1,7 +1,7 @@
 """Right helpers in place of a student's, so that one mistake is charged once."""
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -36,6 +36,12 @@ def lending(lent: Mapping[str, Function], namespace: Namespace) -> Iterator[None
                 undo.callback(setattr, function, "__kwdefaults__", named)
                 function.__kwdefaults__ = {key: right.get(id(v), v) for key, v in named.items()}
         yield
+
+
+def may_lend(helper: str, answer: str, helper_uses: Collection[str]) -> bool:
+    """Of two answers that call each other, only the later is lent the other."""
+    order = [name for name in exercises() if name in (helper, answer)]
+    return answer not in helper_uses or order == [helper, answer]
 
 
 def _called_like(own: Function | None, helper: Function, name: str) -> Function:

@@ -249,9 +249,10 @@ def test_a_helper_that_can_do_more_than_ours_is_not_replaced():
     assert outcome(PS2, "objective", namespace).passed
 
 
-def test_two_answers_that_only_call_each_other_do_not_pass():
+def test_of_two_answers_that_call_each_other_the_first_does_not_pass():
     namespace = student(hinge="return objective(w, b, 1, [x], [y]) - np.dot(w, w) / 2")
-    assert not outcome(PS2, "objective", namespace).passed
+    assert outcome(PS2, "objective", namespace).passed
+    assert not outcome(PS2, "hinge", namespace).passed
 
 
 def test_with_two_mistakes_marking_names_the_functions_own():

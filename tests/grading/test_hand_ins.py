@@ -491,6 +491,12 @@ FLAGS_ON = {
         name: (hand_in, 14, UNSEEN, ["hinge-check"])
         for name, hand_in in {
             "renamed, in a file": {FILE: wrong(), "fix.py": MISNAMED.encode()},
+            "as a method": solved()
+            .write("hinge", STUB)
+            .add("class SVM:\n" + indent(MISNAMED.replace("(w,", "(self, w,", 1), "    ")),
+            "in backticks": solved()
+            .write("hinge", STUB)
+            .add("`max(0, 1 - y * decision(w, b, x))`", "hinge", "markdown"),
             "below the raise": solved().write("hinge", f"{STUB}\n{BODY}"),
             "comment below the raise": solved().write(
                 "hinge", STUB + re.sub("(?m)^", "# ", f"\n{RIGHT_HINGE}")
@@ -566,9 +572,16 @@ FLAGS_ON = {
             "np.zeros(2)[0] = np.ones(2)",
             "import scipy; scipy.sqrt(4)",
             "map(max, w, x, strict=True)",
+            "import heapq; heapq.heapify_max([1])",
             "import pandas; return pandas.Series([7]).sum()",
         ]
     },
+    "passed, and was then emptied": (
+        saved_on(platform.python_version(), solved().write("hinge", STUB)),
+        14,
+        NEWER,
+        ["hinge-check"],
+    ),
     "passed with a helper that is gone": (
         saved_on(platform.python_version(), solved().write("hinge", USES_HELPER)),
         14,

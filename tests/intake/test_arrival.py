@@ -379,3 +379,14 @@ def test_two_extensions_for_one_student_are_refused(root):
     state(root, f'[{PS}.extensions]\n4102 = "1 day"\nbfern = "3 days"')
     with pytest.raises(CourseError, match="4102 and bfern under extensions"):
         standing(root)
+
+
+@pytest.mark.parametrize(("files", "cost"), [("ab", 0), ("a", FlagCode.ATTEMPT_UNCLEAR)])
+def test_a_file_that_blackboards_receipt_lists_must_be_there(root, files, cost):
+    head = "PS2_bo_attempt_2027-01-14-10-00-00"
+    listed = "".join(
+        f"\tOriginal filename: {n}.ipynb\n\tFilename: {head}_{n}.ipynb\n" for n in "ab"
+    )
+    receipt = {f"{head}.txt": f"Name: Bo (bo)\n\nFiles:\n{listed}"}
+    take(root, receipt | {f"{head}_{name}.ipynb": name for name in files})
+    assert costs(root) == [cost]

@@ -1,6 +1,7 @@
 """All that a student wrote is used, is known to be irrelevant, or reaches a person."""
 
 import gzip
+from dataclasses import replace
 
 import pytest
 
@@ -157,6 +158,14 @@ def test_loose_text(edits, shown):
     account = account_of({}, hand_in(**edits))
     loose = account.loose_text(account.graded.rebuilt.cells, TEMPLATE.cells[5])
     assert [cell.source for cell in loose] == shown
+
+
+@pytest.mark.parametrize(("source", "is_photo"), [("plt.plot(x)", False), ("Image('a.jpg')", True)])
+def test_a_picture_that_code_loads_may_be_any_answer(source, is_photo):
+    shown = replace(code(source), output_pictures=("data:image/png;base64,AAAA",))
+    account = account_of({}, hand_in(summary=[shown]))
+    assert bool(account.loose_text(account.graded.rebuilt.cells, TEMPLATE.cells[5])) is is_photo
+    assert bool(account.flag_for_lost([TEMPLATE.cells[2]], False)) is is_photo
 
 
 def evidence(files, **edits):

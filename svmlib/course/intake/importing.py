@@ -33,6 +33,7 @@ from svmlib.course.intake.platforms import (
     PLAIN,
     ParsedName,
     ParsedNames,
+    listed_files,
     recognise,
 )
 from svmlib.course.intake.receipts import TIMESTAMP, timestamp_text
@@ -205,6 +206,8 @@ class Importer:
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
             (draft / path).write_bytes(content)
             contents[path] = content
+        if (absent := listed_files(contents) - (len(files) - 1)) > 0 and self.platform != PLAIN:
+            lost.append(f"the download lacks {many(absent, 'file')} that the receipt lists")
         return Attempt(
             digest=keep(draft, self.ledger.folder / name),
             platform=self.platform,

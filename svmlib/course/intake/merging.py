@@ -7,9 +7,9 @@ from contextlib import suppress
 from posixpath import basename, dirname, join
 
 from svmlib.course.intake.names import is_hidden, unused
-from svmlib.course.repair.folder import RECEIPTS, Folder
+from svmlib.course.repair.folder import BLACKBOARD_RECEIPT, RECEIPTS, Folder
 from svmlib.course.repair.notebook import Unreadable, digest_of, read_cells, read_text
-from svmlib.course.repair.other_files import RECEIPT, typed_text
+from svmlib.course.repair.other_files import typed_text
 from svmlib.course.repair.rebuild import rebuild
 from svmlib.course.repair.template import RECOGNISED, SourceCell, Template
 
@@ -19,7 +19,7 @@ NOTEBOOK = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)
 # What Canvas or a browser adds to the second file of one name.
 COPY_MARK = re.compile(r"(-1| ?\(1\))(?=\.\w+$)")
 # Text typed with an attempt. Its name is the platform's, and says nothing of what it holds.
-TYPED_TEXT = (RECEIPT, "comments.txt", "text.html", "link.html")
+TYPED_TEXT = (BLACKBOARD_RECEIPT, "comments.txt", "text.html", "link.html")
 
 
 def has_notebook(path: str, content: bytes) -> bool:
@@ -41,7 +41,7 @@ def work_digest(files: Contents) -> str:
     """What does not change when the same work is zipped or uploaded again."""
     parts = [
         typed_text(path, text)
-        if basename(path) == RECEIPT and (text := read_text(content))
+        if basename(path) == BLACKBOARD_RECEIPT and (text := read_text(content))
         else hashlib.sha256(content).hexdigest()
         for path, content in unzipped(files).items()
     ]

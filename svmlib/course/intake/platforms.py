@@ -12,15 +12,14 @@ A platform is a few patterns, tried in order from the start of each part of a pa
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from svmlib.course import CourseError
 from svmlib.course.intake.names import is_hidden
 from svmlib.course.intake.times import iso_time
-from svmlib.course.repair.folder import FileEntry
+from svmlib.course.repair.folder import BLACKBOARD_RECEIPT, FileEntry
 from svmlib.course.repair.notebook import Unreadable
-from svmlib.course.repair.other_files import RECEIPT
 
 
 @dataclass(frozen=True)
@@ -209,10 +208,16 @@ def _drop_title(parsed_names: ParsedNames, known: Collection[str]) -> ParsedName
             parsed,
             id=(user := parsed.id.removeprefix(title)),
             name=names.get(user, ""),
-            file=RECEIPT if parsed.file == ".txt" else parsed.file,
+            file=BLACKBOARD_RECEIPT if parsed.file == ".txt" else parsed.file,
         )
         for entry, parsed in parsed_names.items()
     }
+
+
+def listed_files(attempt: Mapping[str, bytes]) -> int:
+    """How many files Blackboard's receipt names, if the attempt has one."""
+    receipt = attempt.get(BLACKBOARD_RECEIPT, b"")
+    return len(set(re.findall(rb"(?m)^\t[^:\n]++: .{1,300}?_\d{4}(?:-\d\d){5}_(.+)", receipt)))
 
 
 def _receipt(entry: FileEntry) -> dict[str, str]:

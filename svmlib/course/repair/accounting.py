@@ -101,7 +101,7 @@ class Account:
                 for r in remarks
                 if not _ASIDE.fullmatch(r)
             )
-            is_displayed = "<IPython.core.display." in output
+            is_displayed = "<IPython.core.display." in output or cell.photos
             is_near = index in near and not one.edit_of
             is_added = not one.source_cell and (index > place or cell.kind != "code")
             may_be_text = not beside_answer or index in near or is_added
@@ -130,7 +130,8 @@ class Account:
         found = []
         for one in own:
             cell = one.cell
-            pictures = set(cell.pictures) - self.template.pictures if not one.source_cell else set()
+            pasted = () if one.source_cell else cell.pictures
+            pictures = {*pasted, *cell.photos} - self.template.pictures
             file = OtherFile(
                 "a cell elsewhere in the notebook",
                 digest_of([cell.source, *sorted(pictures)]),

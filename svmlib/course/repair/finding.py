@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from svmlib.course.repair.folder import Folder
+from svmlib.course.repair.folder import BLACKBOARD_RECEIPT, Folder
 from svmlib.course.repair.notebook import Cell, Unreadable, read_cells, read_text, squeezed
 from svmlib.course.repair.rebuild import Rebuilt, rebuild
 from svmlib.course.repair.statements import parse
@@ -116,7 +116,8 @@ def find(
         if 0 < len(copies) <= MAX_COPIES:
             one.copies = _distinct(copies)
         else:
-            causes = first_few([*folder.refused, *others.values()])
+            reasons = [why for name, why in others.items() if name != BLACKBOARD_RECEIPT]
+            causes = first_few([*folder.refused, *reasons])
             none = causes or ("it was not handed in" if folder.files else "the folder is empty")
             why = f"there are {len(copies)} copies" if copies else none
             one.problem = f"cannot grade {template.name}: {why}"

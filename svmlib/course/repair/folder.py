@@ -20,6 +20,7 @@ MAX_FILES = 1000
 ZIP_DEPTH = 3
 # nbgrader's exchange adds these. They are no part of the work.
 RECEIPTS = ("timestamp.txt", "submission_secret.txt")
+BLACKBOARD_RECEIPT = "receipt.txt"  # Our name for the file that it adds to each attempt.
 # What systems and tools write for themselves. A checkpoint is not litter: it may hold the work.
 LITTER = frozenset(
     {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".gitignore", ".gitattributes"}

@@ -20,11 +20,15 @@ NUMPY_NAMES = frozenset(
     {"trapz", "in1d", "row_stack", "product", "cumproduct", "math", "fix"}
     | {"matvec", "vecmat", "unstack", "cumulative_sum", "cumulative_prod"}
 )
-# The errors of code that an older NumPy runs, or the built-ins of a newer Python.
-VERSION_CHANGES = re.compile(
+# The errors of code that an older NumPy ran.
+NUMPY_CHANGES = re.compile(
     r"NumPy \d|deprecated|was removed|only 0-dimensional arrays|an array element with a sequence"
-    r"|no attribute '(ptp|itemset|newbyteorder|tostring|from_number)'"
-    r"|\b(map|replace|eval|exec)\(\) takes no keyword|Fraction.__format__"
+    r"|no attribute '(ptp|itemset|newbyteorder|tostring)'"
+)
+# The errors of code that uses what a later Python may have added. We know math's names.
+PYTHON_ADDITIONS = re.compile(
+    r"(module|type object) '(?!math'|numpy)[\w.]+' has no attribute|cannot import name"
+    r"|takes no keyword|unhashable type: 'slice'|Fraction.__format__"
 )
 # Newer syntax, and older syntax that can stand in its place.
 _REWRITES = {

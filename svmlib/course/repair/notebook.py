@@ -19,6 +19,7 @@ MAX_OUTPUT = 10_000  # Characters that are read of one saved output.
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _PASTED_PICTURE = re.compile(r"data:image/(?:png|jpeg);base64,[A-Za-z0-9+/=]+")
+_LOADS_PICTURE = re.compile(r"imread|imdecode|b64decode|\bImage\b")
 # The first cell of a published notebook. It is nobody's work, and must not run in the grader.
 _INSTALLER = re.compile(
     r"^(# ?@title .*\n)?def _install_course\(.*\n(?:(?:[ \t].*)?\n)*+_install_course\([^()]*\)",
@@ -47,6 +48,11 @@ class Cell:
     @property
     def grade_id(self) -> str:
         return str(self.nbgrader.get("grade_id") or "")
+
+    @property
+    def photos(self) -> tuple[str, ...]:
+        """The pictures in its output, if it loads them rather than draws them."""
+        return self.output_pictures if _LOADS_PICTURE.search(self.source) else ()
 
 
 def read_cells(data: bytes) -> list[Cell]:

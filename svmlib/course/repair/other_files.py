@@ -11,6 +11,7 @@ from posixpath import basename
 
 from svmlib.course.repair.exports import Document, read_document
 from svmlib.course.repair.finding import Found, NotebookCopy
+from svmlib.course.repair.folder import BLACKBOARD_RECEIPT
 from svmlib.course.repair.notebook import (
     Cell,
     Unreadable,
@@ -27,7 +28,6 @@ from svmlib.course.repair.prose import links_in, prose_in, remarks_in, results_i
 from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import Template
 
-RECEIPT = "receipt.txt"  # Our name for the file that Blackboard adds to an attempt.
 MAX_SHOWN = 20_000  # Characters of one file. A longer one is named, not shown.
 
 # The first bytes of gzip, 7z, RAR, xz, bzip2 and tar.
@@ -211,7 +211,7 @@ def given_material(files: Iterable[bytes]) -> frozenset[str]:
 
 def typed_text(name: str, text: str) -> str:
     """A text file less what the platform wrote in it."""
-    return _RECEIPT_FORM.sub("", text) if basename(name) == RECEIPT else text
+    return _RECEIPT_FORM.sub("", text) if basename(name) == BLACKBOARD_RECEIPT else text
 
 
 def new_lines(text: str, known: Collection[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from importlib.util import find_spec
+from itertools import product
 from posixpath import normpath, splitext
 
 from rapidfuzz import fuzz
@@ -15,7 +16,7 @@ from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import SIMILAR, SourceCell
 
 _RETURN = re.compile(r"\W*return\b")
-_CODE = re.compile(r"```|^[\s`]*[\w, ]+[-+*/]?=[^=]", re.MULTILINE)
+_CODE = re.compile(r"```|`[^`\n]*[(*+][^`\n]*`|^[\s`]*[\w, ]+[-+*/]?=[^=]", re.MULTILINE)
 _HEAD = re.compile(r"def (\w+)\((.*)\)")
 
 _LOADS_FILE = re.compile(
@@ -59,7 +60,9 @@ def stray_attempt(
                 elif index == place:
                     is_attempt = s.uses.isdisjoint(answer.functions)
                 else:
-                    is_attempt = any(_resembles(s.text, stub, index in near) for stub in given)
+                    heads = [s.text, *_methods(s.text)]
+                    pairs = product(heads, given)
+                    is_attempt = any(_resembles(head, stub, index in near) for head, stub in pairs)
                 attempts += [s.text] if is_attempt else []
     message = "the test found no finished answer, but code was written for it"
     return Flag(FlagCode.UNSEEN_WORK, message, digest_of(attempts)) if attempts else None
@@ -107,6 +110,12 @@ def _is_fragment(rebuilt: RebuiltCell) -> bool:
     is_own_fault = code.error and re.search(r"(?m)^def ", cell.source)
     has_return = re.search(r"(?m)^\s*return\b", cell.source)
     return bool(has_return and not is_own_fault and not code.stands_alone)
+
+
+def _methods(statement: str) -> list[str]:
+    """The heads of a class's methods, as if they were functions."""
+    heads = re.findall(r"(?m)^    (def .*)", statement) if statement.startswith("class ") else []
+    return [re.sub(r"\((self|cls), ", "(", head) for head in heads]
 
 
 def _resembles(statement: str, stub: str, is_near: bool) -> bool:

@@ -13,7 +13,7 @@ from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.repair.accounting import Account
 from svmlib.course.repair.finding import Found, NotebookCopy, find, first_few
 from svmlib.course.repair.folder import read_folder
-from svmlib.course.repair.newer_python import VERSION_CHANGES, is_newer
+from svmlib.course.repair.newer_python import NUMPY_CHANGES, PYTHON_ADDITIONS, is_newer
 from svmlib.course.repair.notebook import Unreadable, digest_of, printable, read_cells, squeezed
 from svmlib.course.repair.other_files import given_material
 from svmlib.course.repair.overlooked import missing_source
@@ -125,9 +125,8 @@ class Grader:
         elif not result.is_full:
             yield account.flag_for_lost(template.answers_for(cell), is_blank)
             if cell.is_test and result.outcome != STOPPED:
-                yield examined.other_version[cell.name] or (
-                    None if is_blank else _may_pass_there(cell, examined, account.graded)
-                )
+                version = examined.other_version[cell.name]
+                yield version or _may_pass_there(cell, examined, account.graded)
             if result.outcome in (Outcome.CRASHED, Outcome.NOT_ATTEMPTED) and cell.is_test:
                 yield missing_source(examined.cells, account.found.beside(account.graded))
             failed = cell.checks and result.score == 0 and not is_blank
@@ -234,7 +233,10 @@ def _may_pass_there(test: SourceCell, examined: Examination, copy: NotebookCopy)
         if any(f"✓ {name}:" in cell.output for cell in copy.cells):
             return Flag(FlagCode.NEWER_PYTHON, f"{name} fails here, but its check passed {where}")
         was_run = any(cell.was_run and f'check("{name}")' in cell.source for cell in copy.cells)
-        if not was_run and _depends_on_versions(failure, examined.libraries[test.name], copy):
+        is_blank = failure.outcome == Outcome.NOT_ATTEMPTED
+        if not (was_run or is_blank) and _depends_on_versions(
+            failure, examined.libraries[test.name], copy
+        ):
             return Flag(FlagCode.NEWER_PYTHON, f"{name} fails here, but may not {where}")
     return None
 
@@ -247,4 +249,5 @@ def _depends_on_versions(failure: Result, libraries: set[str], copy: NotebookCop
         libraries - {"numpy"} or is_newer(copy.cells[0].python)
     ):
         return True
-    return bool(failure.error and VERSION_CHANGES.search(failure.text))
+    may_be_newer = not copy.cells[0].python and PYTHON_ADDITIONS.search(failure.text)
+    return bool(failure.error and (may_be_newer or NUMPY_CHANGES.search(failure.text)))
