@@ -16,7 +16,7 @@ from svmlib.checks.localisation import FULL_BUDGET, SMALL_BUDGET, Location
 from svmlib.checks.reading import Namespace
 from svmlib.checks.reference_helpers import in_numpy_style, may_lend
 from svmlib.checks.relations import relation
-from svmlib.checks.results import Outcome, Result
+from svmlib.checks.results import NEEDS_OWN_HELPER, Outcome, Result
 from svmlib.checks.trials import Candidate, Case, Trial
 
 Loan = Mapping[str, Function]
@@ -60,6 +60,7 @@ def _with_right_helpers(
 ) -> Result:
     """Charge a mistake once: the function passes if it does with right helpers, or with its own."""
     failures: list[_Finding] = []
+    loans: list[Loan] = []  # One for each failure.
     for lent in _loans(exercise, code, hidden.helpers, proven):
         if _still_fails(exercise, code, lent, failures):
             continue
@@ -72,8 +73,15 @@ def _with_right_helpers(
         # Once the function has had hidden inputs, a later try could quote them.
         if not any(failure.result.hidden for failure in failures):
             failures.append(finding)
+            loans.append(lent)
     chosen = next((each for each in failures if each.result.outcome is Outcome.WRONG), failures[0])
-    return chosen.result if failures[-1].result.hidden else chosen.located(is_grading=True)
+    result = chosen.result if failures[-1].result.hidden else chosen.located(is_grading=True)
+    if chosen is failures[0]:
+        return result
+    # If it only crashes with right helpers, its wrong values may all be the fault of its own.
+    helped = (each for each, lent in zip(failures, loans, strict=True) if {*lent} >= {*loans[0]})
+    is_unclear = all(each.result.error for each in helped)
+    return replace(result, error=NEEDS_OWN_HELPER) if is_unclear else result
 
 
 def _still_fails(

@@ -64,15 +64,21 @@ def _called_like(own: Function | None, helper: Function, name: str) -> Function:
 
 
 def in_numpy_style(helper: Function) -> Function:
-    """The helper as a NumPy user writes it: it returns arrays, and takes a table for a point."""
+    """The helper as a NumPy user writes it: it returns arrays, and broadcasts over points."""
 
     def styled(*arguments: Any, **named: Any) -> Any:
         given = inspect.signature(helper).bind(*arguments, **named).arguments
-        many = [name for name, depth in ONE_POINT.items() if np.ndim(given.get(name, 0)) > depth]
-        if not many:
+        depths = {name: depth for name, depth in ONE_POINT.items() if name in given}
+        shapes = [np.shape(given[n])[: np.ndim(given[n]) - depth] for n, depth in depths.items()]
+        if not (shape := np.broadcast_shapes(*shapes)):
             return _as_arrays(helper(**given))
-        rows = zip(*(given[name] for name in many), strict=True)
-        return np.array([helper(**given | dict(zip(many, row, strict=True))) for row in rows])
+        tables = {
+            name: np.broadcast_to(given[name], shape + np.shape(given[name])[len(own) :])
+            for name, own in zip(depths, shapes, strict=True)
+        }
+        points = ({name: table[at] for name, table in tables.items()} for at in np.ndindex(shape))
+        values = np.array([helper(**given | point) for point in points])
+        return values.reshape(shape + values.shape[1:])
 
     return styled
 
@@ -80,4 +86,4 @@ def in_numpy_style(helper: Function) -> Function:
 def _as_arrays(value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple(map(_as_arrays, value))
-    return np.array(value) if isinstance(value, list) else value
+    return np.array(value)[()] if isinstance(value, list | int | float) else value

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
+NEEDS_OWN_HELPER = "needs its own helper"  # A `Result.error`: right helpers do not fit the answer.
+
 
 class Outcome(StrEnum):
     NOT_ATTEMPTED = "not attempted"

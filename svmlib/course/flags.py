@@ -23,6 +23,7 @@ class FlagCode(StrEnum):
     ACCESS_DENIED = "access-denied"
     # That the tests gave a true answer
     NOT_RUN = "not-run"
+    HELPER_UNCLEAR = "helper-unclear"
     BROKEN_TEST = "broken-test"
     GRADER_FAILED = "grader-failed"
     STALE = "stale"

@@ -222,6 +222,19 @@ def test_a_wrong_helper_that_returns_arrays_is_charged_once():
     assert not outcome(PS2, "train", student(train=train)).passed, "the right slopes gives a list"
 
 
+@pytest.mark.parametrize(
+    ("assignment", "helper", "name", "body"),
+    [
+        ("ps1_margin", "decision", "predict", "(decision(w, b, x) >= 0).astype(int) * 2 - 1"),
+        ("ps5_rbf_gamma", "rbf", "rbf_gram", "rbf(np.array(xs)[:, None], np.array(zs), gamma)"),
+    ],
+)
+def test_a_wrong_helper_in_numpy_style_is_charged_once(assignment, helper, name, body):
+    bodies = {helper: "return np.float64(0)", name: f"return {body}"}
+    cells = {each: answer(assignment, each, text) for each, text in bodies.items()}
+    assert outcome(assignment, name, session(assignment, **cells)).passed
+
+
 def test_a_wrong_helper_that_takes_a_whole_table_is_charged_once():
     objective = "return np.dot(w, w) / 2 + C * hinge(w, b, xs, ys).sum()"
     unfloored = "return 1 - np.array(y) * (np.array(x) @ w + b)"

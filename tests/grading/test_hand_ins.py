@@ -494,6 +494,12 @@ FLAGS_ON = {
             "as a method": solved()
             .write("hinge", STUB)
             .add("class SVM:\n" + indent(MISNAMED.replace("(w,", "(self, w,", 1), "    ")),
+            "renamed, with an option": solved()
+            .write("hinge", STUB)
+            .add(MISNAMED.replace("y):", "y, margin=1):", 1)),
+            "with no colon, in another cell": solved()
+            .write("hinge", STUB)
+            .add(RIGHT_HINGE.replace("):", ")", 1)),
             "in backticks": solved()
             .write("hinge", STUB)
             .add("`max(0, 1 - y * decision(w, b, x))`", "hinge", "markdown"),
@@ -576,6 +582,24 @@ FLAGS_ON = {
             "import pandas; return pandas.Series([7]).sum()",
         ]
     },
+    "fits only its own wrong helper": (
+        solved()
+        .write("hinge", f"{HEAD}    return {{'loss': 0}}")
+        .change(
+            lambda h: h.write(
+                "objective", h["objective"].source.replace("y) for", "y)['loss'] for")
+            )
+        ),
+        11,
+        FlagCode.HELPER_UNCLEAR,
+        ["objective-check"],
+    ),
+    "second definition needs a missing module": (
+        wrong().add(f"{HEAD}    import not_here", "hinge"),
+        14,
+        FlagCode.MISSING_MODULE,
+        ["hinge-check"],
+    ),
     "passed, and was then emptied": (
         saved_on(platform.python_version(), solved().write("hinge", STUB)),
         14,

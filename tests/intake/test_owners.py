@@ -366,3 +366,9 @@ def test_a_worksheet_in_which_namesakes_swap_numbers_is_refused(tmp_path):
 def test_a_quiz_id_that_only_ends_in_a_listed_one_is_refused(tmp_path):
     with pytest.raises(CourseError, match="student 24102, whom the gradebook lacks, or from 4102"):
         take(tmp_path, {"fern_bo24102_question_55_880044_a.ipynb": ""}, roster=CANVAS)
+
+
+@pytest.mark.parametrize("names", [["ada_draft.ipynb", "ada_final.ipynb"], ["aquill/bfern.ipynb"]])
+def test_a_version_or_another_students_name_is_refused(tmp_path, names):
+    with pytest.raises(CourseError, match="Nothing was imported"):
+        take(tmp_path, dict.fromkeys(names, ""), roster=CANVAS if len(names) == 1 else None)

@@ -27,10 +27,11 @@ GROUP = re.compile(
 )
 # Where a name may end, and a version's begin: ada_new, ada2, adafinal.
 NAME_END = re.compile(r"[-_. ]|(?<=[a-z])(v?\d+|final|new|old|late|fixed)$|$", re.IGNORECASE)
-# Brackets, a spaced dash, a date, a time, a number among other words, or three words.
+# Brackets, a spaced dash, a date, a time, a number among other words, three words, or a version.
 MACHINE_MADE = re.compile(
     r"[()]| - |\d\d[-:.]\d\d[-:.]\d|^submission[-_ ]?\d|[-_ ]20\d\d-?[01]\d-?[0-3]\d"
-    r"|^(?=(.*?[-_ ]+[^-_ ]){2})(.*[-_ ])?\d{3,}([-_ ]|$)|^[^_]+(_[^_]+){2}",
+    r"|^(?=(.*?[-_ ]+[^-_ ]){2})(.*[-_ ])?\d{3,}([-_ ]|$)|^[^_]+(_[^_]+){2}"
+    r"|[-_. ](v\d+|draft|final|fixed)$",
     re.IGNORECASE,
 )
 
@@ -115,6 +116,7 @@ def refuse_other_readings(
             or (id in doubted and (len(names) > 1 or 2 * len(doubted) > len(folders)))
         )
     ]
+    unclear += [id for id, names in folders.items() if names and all(n in known for n in names)]
     if ids.isdisjoint(known):
         outer = {part for parsed in work.values() for part in parsed.folder.split("/")}
         unclear += [part for part in outer - {download} if _owner(f"{part}/", assignment)]

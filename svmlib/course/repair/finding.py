@@ -116,7 +116,7 @@ def find(
         if 0 < len(copies) <= MAX_COPIES:
             one.copies = _distinct(copies)
         else:
-            reasons = [why for name, why in others.items() if name != BLACKBOARD_RECEIPT]
+            reasons = [why for name, why in others.items() if Path(name).name != BLACKBOARD_RECEIPT]
             causes = first_few([*folder.refused, *reasons])
             none = causes or ("it was not handed in" if folder.files else "the folder is empty")
             why = f"there are {len(copies)} copies" if copies else none

@@ -13,7 +13,7 @@ from svmlib.course.repair.notebook import digest_of, lines_of
 from svmlib.course.repair.prose import code_in_remarks, links_in, results_in
 from svmlib.course.repair.rebuild import RebuiltCell, neighbours, place_of
 from svmlib.course.repair.statements import parse
-from svmlib.course.repair.template import SIMILAR, SourceCell
+from svmlib.course.repair.template import SIMILAR, SourceCell, defines
 
 _RETURN = re.compile(r"\W*return\b")
 _CODE = re.compile(r"```|`[^`\n]*[(*+][^`\n]*`|^[\s`]*[\w, ]+[-+*/]?=[^=]", re.MULTILINE)
@@ -49,6 +49,8 @@ def stray_attempt(
             if not one.is_students or one.cell.kind != "code":
                 continue
             code = parse(one.cell.source)
+            if code.error and any(defines(one.cell, name) for name in answer.functions):
+                attempts.append(one.cell.source)
             if index in (place, *near):
                 unrun = code_in_remarks(one.cell.source, lines_of(answer.released))
                 attempts += [line for line in unrun if index == place or _RETURN.match(line)]
@@ -123,8 +125,11 @@ def _resembles(statement: str, stub: str, is_near: bool) -> bool:
     own, asked = _HEAD.match(statement), _HEAD.match(stub)
     if not (own and asked):
         return False
-    is_same = sorted(re.findall(r"\w+", own[2])) == sorted(re.findall(r"\w+", asked[2]))
-    fits = is_same or (is_near and own[2].count(",") == asked[2].count(","))
+    fits = any(
+        sorted(re.findall(r"\w+", given)) == sorted(re.findall(r"\w+", asked[2]))
+        or (is_near and given.count(",") == asked[2].count(","))
+        for given in (own[2], re.sub(r", \w+=.*", "", own[2]))  # With and without its options.
+    )
     return fits or fuzz.ratio(own[1].lower(), asked[1]) >= SIMILAR
 
 

@@ -26,7 +26,7 @@ _HEADER = re.compile(r"(def|class) +\w+[(:]")
 _ONLY_SHOWS = re.compile(r"^\w+\s*=|\b(print|display|Markdown|HTML|Latex)\b")
 _SENTENCE_END = re.compile(r"[^\W\d]{2}[.!?](?!\w)|[。！？]")
 _ANY_QUESTION = r"\b(q|question|written|essay|answer|explanation)"
-_RESULT = re.compile(r"(?:^|[`:])[ \t>]*+(return[ (\[-][^`]*|\w+ ?= ?lambda\b[^`]*)")
+_RESULT = re.compile(r"(?:^|[`:])[ \t>]*+(return[ (\[-][^`]*|(?:\w+ ?= ?)?lambda\b[^`]*)")
 _LINK = re.compile(r"https?://([\w.-]+)\S*")
 # Sites to look things up in, where no student can put a notebook.
 _REFERENCE = re.compile(

@@ -29,6 +29,7 @@ from svmlib.course.scoring.running import StepOutput, run
 from svmlib.course.scoring.verdicts import judge, obstacle
 
 MAX_RIVALS = 8
+UNRUNNABLE = (FlagCode.MISSING_MODULE, FlagCode.ACCESS_DENIED)
 STOPS_IN_A_SECOND_RUN = 3
 
 
@@ -124,6 +125,9 @@ class _Examiner:
             if count < MAX_RIVALS:
                 plan = self.planner.plan(False, skip=set(verdicts) - affected, rival=rival)
                 others = self._judge(plan, run(plan.steps, self.workers, self.files))
+                for name in affected:  # It might score better, if it could run here.
+                    missing = (f for f in others[name].flags if f.code in UNRUNNABLE)
+                    verdicts[name] = verdicts[name].flagged(*missing)
                 affected = {
                     n for n in affected if (others[n].score or 0) > (verdicts[n].score or 0)
                 }

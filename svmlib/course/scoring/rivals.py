@@ -76,10 +76,10 @@ def _renamed(planner: Planner, plan: Plan, name: str) -> Iterator[Rival]:
     """Functions that no test uses, even in comments, that take as many arguments as this answer."""
     functions = planner.template.functions
     stubs = functions[name].code.statements if name in functions else ()
-    counts = {_parameters(stub.node) for stub in stubs if name in stub.binds} - {None}
+    counts = {n for stub in stubs if name in stub.binds for n in _argument_counts(stub.node)}
     for piece in (*planner.left_out(plan), *_unrun_others(planner)) if counts else ():
         found, first = piece.statement, planner.answer(name)
-        if _parameters(found.node) in counts and found.binds.isdisjoint(functions):
+        if counts.intersection(_argument_counts(found.node)) and found.binds.isdisjoint(functions):
             lines = [found.text, f"{name} = {min(found.binds)}"]
             if first and name in found.uses:  # It mends what the answer returns.
                 texts = first.statement.text, found.text
@@ -87,11 +87,11 @@ def _renamed(planner: Planner, plan: Plan, name: str) -> Iterator[Rival]:
             yield tuple(_piece(piece.place, line) for line in lines)
 
 
-def _parameters(node: ast.stmt) -> int | None:
+def _argument_counts(node: ast.stmt) -> range:
     match node:
         case ast.FunctionDef(args=given) | ast.Assign([ast.Name()], ast.Lambda(args=given)):
-            return len(given.args)
-    return None
+            return range(len(given.args) - len(given.defaults), len(given.args) + 1)
+    return range(0)
 
 
 def _piece(place: int, source: str) -> Piece:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from svmlib.checks import Outcome, Result
+from svmlib.checks.results import NEEDS_OWN_HELPER
 from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.repair.notebook import squeezed
 from svmlib.course.repair.statements import parse
@@ -11,10 +12,14 @@ from svmlib.course.scoring.check_cells import Check, misplaces_hidden_tests, spl
 from svmlib.course.scoring.results import PARTLY_RIGHT, STOPPED, CellResult
 from svmlib.course.scoring.running import StepOutput
 
-# Errors that the student's own machine may not have raised.
+# Errors that may not be the answer's fault.
 OBSTACLES = {
     "PermissionError": (FlagCode.ACCESS_DENIED, "failed on an access that grading denies"),
     "OSError": (FlagCode.ACCESS_DENIED, "failed on an access that grading denies"),
+    NEEDS_OWN_HELPER: (
+        FlagCode.HELPER_UNCLEAR,
+        "may fail only for a mistake in a function it calls",
+    ),
     "ModuleNotFoundError": (FlagCode.MISSING_MODULE, "needs a module that is not installed here"),
     "FileNotFoundError": (FlagCode.MISSING_MODULE, "needs a file or folder that is not here"),
 }
