@@ -1,5 +1,6 @@
 """The files of the site, from those of a students' repository."""
 
+import asyncio
 import io
 import os
 import re
@@ -99,7 +100,8 @@ def _run(lesson: nbformat.NotebookNode, path: Path, *arguments: str) -> None:
         lesson, kernel_name="python3", coalesce_streams=True, extra_arguments=KERNEL_OPTIONS
     )
     try:
-        client.execute(cwd=str(path.parent), env=environment)
+        # `execute` would leave this thread's event loop open.
+        asyncio.run(client.async_execute(cwd=str(path.parent), env=environment))
     except (CellExecutionError, DeadKernelError) as error:
         raise CourseError(f"{path.name} does not run, so nothing was written.\n{error}") from error
     del lesson.cells[0]
