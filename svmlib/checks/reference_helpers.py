@@ -40,8 +40,9 @@ def lending(lent: Mapping[str, Function], namespace: Namespace) -> Iterator[None
 
 def may_lend(helper: str, answer: str, helper_uses: Collection[str]) -> bool:
     """Of two answers that call each other, only the later is lent the other."""
-    order = [name for name in exercises() if name in (helper, answer)]
-    return answer not in helper_uses or order == [helper, answer]
+    if answer not in helper_uses:
+        return True
+    return [name for name in exercises() if name in (helper, answer)] == [helper, answer]
 
 
 def _called_like(own: Function | None, helper: Function, name: str) -> Function:

@@ -6,14 +6,8 @@ from functools import cached_property
 from svmlib.course import CourseError
 from svmlib.course.intake.ledger import Ledger, Person, Submitter
 from svmlib.course.intake.names import safe_id, unused
-from svmlib.course.intake.plain import (
-    refuse_unclear_ids,
-)
-from svmlib.course.intake.platforms import (
-    MOODLE,
-    PLAIN,
-    ParsedName,
-)
+from svmlib.course.intake.plain import refuse_unclear_ids
+from svmlib.course.intake.platforms import MOODLE, PLAIN, ParsedName
 from svmlib.course.intake.roster import Roster, join
 from svmlib.course.intake.submitted import SubmittedFolders
 from svmlib.course.intake.teams import team_by_member
@@ -87,8 +81,7 @@ class FolderNames:
     @cached_property
     def _other_ledgers(self) -> list[Ledger]:
         """Those of the term, unless this platform's numbers hold for one assignment only."""
-        paths = self.ledger.folder.parent.glob("*/ledger.json")
-        return [self.ledger.read(path) for path in paths if self.platform != MOODLE.name]
+        return [] if self.platform == MOODLE.name else [one for _, one in self.ledger.of_term()]
 
     def _team_folder(self, names: set[str]) -> str | None:
         """Which of its members' folders holds the upload that counts for a team, if one does."""

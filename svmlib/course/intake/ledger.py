@@ -1,5 +1,6 @@
 """What is known about one assignment's hand-ins that the files themselves do not say."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -134,6 +135,11 @@ class Ledger:
                 f"{path} is damaged ({error}). Restore it, or delete it and import the downloads "
                 "again, oldest first. Marks are not kept in it."
             ) from None
+
+    def of_term(self) -> Iterator[tuple[str, "Ledger"]]:
+        """Each assignment's name and stored ledger, this one's included."""
+        for path in self.folder.parent.glob("*/ledger.json"):
+            yield path.parent.name, self.read(path)
 
     def save(self, path: Path | None = None) -> None:
         data = {name: value for name, value in vars(self).items() if name != "folder"}

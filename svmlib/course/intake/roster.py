@@ -127,10 +127,10 @@ def _refuse_another_class(
             "wrong, take it back with svmcourse undo."
         )
     if theirs and not ours and not ledger.by_platform_id(platform):  # No folder's number can tell.
-        for path in ledger.folder.parent.glob("*/ledger.json"):
-            if _numbering(ledger.read(path).roster).items() & theirs.items():
+        for assignment, other in ledger.of_term():
+            if _numbering(other.roster).items() & theirs.items():
                 raise CourseError(
-                    f"This worksheet is for another assignment, {path.parent.name}. Download this "
+                    f"This worksheet is for another assignment, {assignment}. Download this "
                     "assignment's worksheet."
                 )
     owners = {row.id for rows in fits.values() for row in rows}

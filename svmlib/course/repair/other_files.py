@@ -99,15 +99,12 @@ class FileReader:
         functions = frozenset(() if is_copy else self._defined_anew(cells))
         file = replace(file, text=text[:MAX_SHOWN], functions=functions, is_opaque=is_opaque)
         if not (is_copy or self._is_imported(name)):
-            file = self._with_leads(file, cells, self._seen_lines)
+            has_fragment = any(results_in(cell.source, self._seen_lines) for cell in cells)
+            has_link = any(links_in(cell.source, self._seen_lines) for cell in cells)
+            file = replace(file, has_fragment=has_fragment, has_link=has_link)
         if not (is_opaque or functions or file.has_fragment or file.has_link):
             file = replace(file, digest=digest_of([text]))
         return replace(file, is_copy=is_copy)
-
-    def _with_leads(self, file: OtherFile, cells: Sequence[Cell], known: set[str]) -> OtherFile:
-        has_fragment = any(results_in(cell.source, known) for cell in cells)
-        has_link = any(links_in(cell.source, known) for cell in cells)
-        return replace(file, has_fragment=has_fragment, has_link=has_link)
 
     def _is_imported(self, name: str) -> bool:
         code = [parse(cell.source) for cell in self.graded.cells if cell.kind == "code"]

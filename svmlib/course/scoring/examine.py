@@ -273,10 +273,10 @@ class _Examiner:
             for name, data in sorted(self.files.items())
             if isinstance(data, bytes) and name.endswith(".py")
         }
-        words = set(re.findall(r"\w+", " ".join(p.statement.text for p in pieces if modules)))
+        code = " ".join(piece.statement.text for piece in pieces)
+        words = set(re.findall(r"\w+", code if modules else ""))
         if any(re.split(r"[./]", name)[0] in words for name in modules):  # One may import another.
             texts += [hashlib.sha256(data).hexdigest() for data in modules.values()]
-        code = " ".join(piece.statement.text for piece in pieces)
         for name, data in sorted(self.files.items()):
             if isinstance(data, bytes) and name not in modules and basename(name) in code:
                 texts.append(hashlib.sha256(data).hexdigest())

@@ -77,8 +77,11 @@ def _renamed(planner: Planner, plan: Plan, name: str) -> Iterator[Rival]:
     functions = planner.template.functions
     stubs = functions[name].code.statements if name in functions else ()
     counts = {n for stub in stubs if name in stub.binds for n in _argument_counts(stub.node)}
-    for piece in (*planner.left_out(plan), *_unrun_others(planner)) if counts else ():
-        found, first = piece.statement, planner.answer(name)
+    if not counts:
+        return
+    first = planner.answer(name)
+    for piece in (*planner.left_out(plan), *_unrun_others(planner)):
+        found = piece.statement
         if counts.intersection(_argument_counts(found.node)) and found.binds.isdisjoint(functions):
             lines = [found.text, f"{name} = {min(found.binds)}"]
             if first and name in found.uses:  # It mends what the answer returns.
