@@ -7,6 +7,16 @@ from tests.grading.classroom import FULL, PS2, grade, make_course, marks_of, sol
 
 ESSAY = r"So $C^2$ </script><script>window.ran = 1</script> $\text{<img src=x>}$"
 MORE = "Also, a <img src=y> larger C narrows the street."
+# What a busy Chromium does to about one tab in twenty, done to every tab.
+SLOW_START = """
+const [real, lost] = [Object.getOwnPropertyDescriptor(window, "localStorage").get, sessionStorage];
+const query = navigator.locks.query.bind(navigator.locks);
+let isReady = false, store;
+navigator.locks.query = () => query().finally(() => (isReady = true));
+Object.defineProperty(window, "localStorage", {
+  get: () => (store ??= isReady ? real.call(window) : lost),
+});
+"""
 
 
 def test_marks_typed_on_the_page_outlast_the_tab_and_reach_the_gradebook(browser, tmp_path):
@@ -15,6 +25,7 @@ def test_marks_typed_on_the_page_outlast_the_tab_and_reach_the_gradebook(browser
     grade(course, dict.fromkeys(("ada", "bo"), hand_in))
     mark(course, PS2, markers=["ana"])
     with browser.new_context(offline=True) as context:
+        context.add_init_script(SLOW_START)
         for keys in ([*"13cWhy 2?", "Enter", "2"], ["q", "Enter"]):
             page = context.new_page()
             page.goto((course.reports(PS2) / "marking" / "ana.html").as_uri())

@@ -1,4 +1,7 @@
-"use strict";
+// If Chromium is asked for localStorage before it has registered the page, the tab gets an empty
+// store that keeps nothing, and no error. Any answer from the browser shows that it is ready.
+await navigator.locks?.query().catch(() => {});
+
 const byId = (id) => document.getElementById(id);
 const { about, questions, answers } = JSON.parse(byId("data").textContent);
 const REUSE_KEYS = [..."qwerty"];
