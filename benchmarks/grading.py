@@ -94,6 +94,7 @@ def measure(assignment: str, size: int, stock: bool) -> Run:
 def call(command: list[str], root: Path) -> float:
     """Run a command. Returns the peak memory, in MB, of it and its children together."""
     environment = os.environ | {
+        "PYTHONDONTWRITEBYTECODE": "",  # pip compiled stock nbgrader, but not this checkout.
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         **dict.fromkeys(
             ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"), str(root.parent / "jupyter")

@@ -61,20 +61,29 @@ def balanced_accuracy(model: Any, table: Points, labels: Labels) -> float:
     return float(np.mean([np.mean(predicted[truth == label] == label) for label in (-1, 1)]))
 
 
-def parts(thing: Any) -> Iterator[BaseEstimator]:
+def parts(thing: Any, last_steps_only: bool = False) -> Iterator[BaseEstimator]:
     """Every estimator within a model, however it is nested."""
+    if isinstance(thing, Pipeline) and last_steps_only:
+        thing = thing.steps[-1:]
     if isinstance(thing, BaseEstimator):
         yield thing
         thing = thing.get_params(deep=False)
     if isinstance(thing, dict | list | tuple):
         for item in thing.values() if isinstance(thing, dict) else thing:
-            yield from parts(item)
+            yield from parts(item, last_steps_only)
 
 
 def is_svm(part: BaseEstimator) -> bool:
     if isinstance(part, SGDClassifier):
         return "hinge" in part.loss
     return isinstance(part, SVC | NuSVC | LinearSVC | estimators.SVC)
+
+
+def classifies_with_svm(model: BaseEstimator) -> bool:
+    """Whether SVMs alone make the prediction. A wrapper, such as a search, has no say."""
+    innermost = [part for part in parts(model, last_steps_only=True) if len([*parts(part)]) == 1]
+    others = [part for part in innermost if is_classifier(part) and not is_svm(part)]
+    return any(map(is_svm, innermost)) and not others
 
 
 def has_only_classifiers(model: BaseEstimator) -> bool:
@@ -98,7 +107,7 @@ def require_unfitted_svm(model: Any) -> None:
     if fitted := [part for part in parts(model) if is_fitted(part)]:
         mistake = "already-fitted" if any(map(is_classifier, fitted)) else "scaler-fitted"
         raise Flaw(mistake, f"Its {type(fitted[-1]).__name__} has already seen data.")
-    if not any(map(is_svm, parts(model))):
+    if not classifies_with_svm(model):
         raise Flaw("no-svm", f"It returned {shorten(' '.join(repr(model).split()))}.")
 
 

@@ -540,6 +540,9 @@ FLAGS_ON = {
     **{
         f"a better answer {name}": (hand_in, 14, FlagCode.RIVAL_DEFINITION, ["hinge-check"])
         for name, hand_in in {
+            "as a method": wrong().add(
+                "class SVM:\n" + indent(RIGHT_HINGE.replace("(w,", "(self, w,", 1), "    ")
+            ),
             "under an alias": wrong().add(f"{MISNAMED}\nhinge = loss", "hinge"),
             "in a try": wrong().add(f"try:\n{indent(RIGHT_HINGE, '  ')}\nfinally:\n  pass"),
             "beside a broken line": wrong().add(f"{RIGHT_HINGE}\nprint(hinge(", "hinge"),

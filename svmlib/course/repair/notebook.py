@@ -52,7 +52,8 @@ class Cell:
     @property
     def photos(self) -> tuple[str, ...]:
         """The pictures in its output, if it loads them rather than draws them."""
-        return self.output_pictures if _LOADS_PICTURE.search(self.source) else ()
+        is_loaded = self.output_pictures and _LOADS_PICTURE.search(self.source)
+        return self.output_pictures if is_loaded else ()
 
 
 def read_cells(data: bytes) -> list[Cell]:

@@ -33,6 +33,7 @@ def split(cell: SourceCell) -> tuple[Check | str, ...]:
     return tuple(parts)
 
 
+@lru_cache(maxsize=256)
 def misplaces_hidden_tests(cell: SourceCell) -> bool:
     """Whether the cell has hidden tests that no checker would run."""
     calls = re.findall(r"^[^#\n]*\bhidden_tests(?:\(| as )", cell.code.python, re.MULTILINE)

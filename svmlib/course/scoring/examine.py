@@ -175,7 +175,8 @@ class _Examiner:
         needs = plan.needs[test.name]
         given = [s for cell in self.template.cells for s in cell.code.statements if s.is_import]
         used = [s for s in given if s.binds & needs] + [p.statement for p in plan.code[test.name]]
-        modules = {name.partition(".")[0] for s in used for name in parse(s.text).imports}
+        texts = [s.text for s in used if "import" in s.text]
+        modules = {name.partition(".")[0] for text in texts for name in parse(text).imports}
         own = {re.split(r"[./]", name)[0] for name in self.files}
         return modules - sys.stdlib_module_names - own - {"svmlib", ""}
 

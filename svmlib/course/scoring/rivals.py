@@ -33,7 +33,7 @@ def rivals(planner: Planner, plan: Plan, names: Collection[str]) -> list[Rival]:
         functions = [p for p in binders if _makes_function(p) or name in planner.template.functions]
         functions += _unrun(planner, name, len(binders)) if name in ran else ()
         found += [(piece,) for piece in functions if is_other(piece, name)]
-        found += _renamed(planner, plan, name) if name in ran else ()
+        found += (*_renamed(planner, plan, name), *_methods(planner, name)) if name in ran else ()
         if len(binders) > 1 and any(_keeps(piece, name) for piece in planner.pieces):
             found.append(tuple(binders))  # A later definition may wrap an earlier one.
         last += [piece for piece in binders[-1:] if is_other(piece, name)]
@@ -88,6 +88,14 @@ def _renamed(planner: Planner, plan: Plan, name: str) -> Iterator[Rival]:
                 texts = first.statement.text, found.text
                 lines[:1] = (re.sub(rf"\b{name}\b", "_first", text) for text in texts)
             yield tuple(_piece(piece.place, line) for line in lines)
+
+
+def _methods(planner: Planner, name: str) -> Iterator[Rival]:
+    """Methods of this name in the student's classes."""
+    for piece in planner.pieces:
+        node = piece.statement.node
+        if isinstance(node, ast.ClassDef) and name in _DEFINED.findall(piece.statement.text):
+            yield piece, _piece(piece.place, f"{name} = object.__new__({node.name}).{name}")
 
 
 def _argument_counts(node: ast.stmt) -> range:
