@@ -84,11 +84,7 @@ def solve_side_by_side(
     pairs = np.transpose(np.triu_indices(len(sizes), 1))
     widths = sizes[pairs].max(axis=1)
     signed, bs = np.zeros((len(sizes), len(points))), np.full(len(pairs), np.nan)
-    # Pairs of like size and like distance apart take about as many steps, so they go together.
-    sample = cache.rows[starts[:, None], starts]
-    distances = sample.diagonal()[pairs].sum(axis=1) - 2 * sample[tuple(pairs.T)]
-    ranking = np.lexsort([distances, np.log2(widths / widths.max()).astype(int)])
-    for chosen in np.array_split(ranking, 2 * widths.sum() // BATCH_VALUES + 1):
+    for chosen in np.array_split(widths.argsort(), 2 * widths.sum() // BATCH_VALUES + 1):
         # A run that is longer than its class ends in spare points, whose α is limited to 0.
         width = int(widths[chosen].max())
         tables = Tables(cache.rows, starts[pairs[chosen]], width)
