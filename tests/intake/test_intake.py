@@ -11,6 +11,7 @@ import pytest
 from svmlib.course import CourseError
 from svmlib.course.intake import download
 from svmlib.course.intake.ledger import Ledger
+from svmlib.course.intake.platforms import PLATFORMS
 from svmlib.course.intake.submitted import SubmittedFolders
 from tests.intake.downloads import CANVAS, PS, course_at, handed_in, kept, take, write_zip
 
@@ -79,6 +80,12 @@ def test_each_platform_is_recognised_and_every_file_accounted_for(
     }
     assert sorted([*intake.ledger.used, *intake.ledger.unused]) == sorted(files)
     assert len(intake.ledger.unused) == 5
+
+
+@pytest.mark.parametrize("platform", PLATFORMS, ids=lambda platform: platform.name)
+def test_a_time_in_a_name_is_one_that_times_py_can_read(platform):
+    has_times = any("?P<time>" in pattern for pattern in platform.patterns)
+    assert {bool(platform.parse(name).time) for name in NAMES[platform.name]} == {has_times}
 
 
 @pytest.mark.parametrize(

@@ -79,8 +79,8 @@ def refuse_unknown_pattern(parsed_names: ParsedNames, known: Collection[str]) ->
     ]
     if odd:
         raise CourseError(
-            f'"{odd[0]}" is named neither by Canvas, Moodle, Blackboard or '
-            "Brightspace, nor by a student's id alone. Nothing was imported. Name each notebook "
+            f'"{odd[0]}" is named neither by Canvas, Moodle, Blackboard or Brightspace, '
+            "nor by a student's id alone. Nothing was imported. Name each notebook "
             "or folder after its student: ada.ipynb or ada/. If the names are ids, add --plain."
         )
 

@@ -3,7 +3,7 @@
 A platform is a few patterns, tried in order from the start of each part of a path. Their groups:
 
     id       who handed in              serial   a number that grows with each upload
-    name     their name                 time     when, on the wall clock
+    name     their name                 time     when, in a form that times.py reads
     anon     set if `id` is a disguise  late     set if the platform calls the hand-in late
     quiz     the question, in a quiz's download, which never says who was late
     prefix   what a feedback file's name must start with
