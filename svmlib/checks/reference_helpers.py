@@ -46,7 +46,7 @@ def may_lend(helper: str, answer: str, helper_uses: Collection[str]) -> bool:
 
 
 def _called_like(own: Function | None, helper: Function, name: str) -> Function:
-    """The helper, taking the parameters of the student's own: renamed, reordered or with extras."""
+    """The helper with the parameters of the student's own: renamed, reordered, or unused extras."""
     examples = exercises()[name].examples if name in exercises() else ()
     if not (own and examples):
         return helper
@@ -54,11 +54,14 @@ def _called_like(own: Function | None, helper: Function, name: str) -> Function:
     names = list(signature.parameters)
     if names == asked or "*" in str(signature):
         return helper
+    order = asked if {*asked} <= {*names} else names[: len(asked)]
 
     def adapted(*arguments: Any, **named: Any) -> Any:
         given = signature.bind(*arguments, **named)
         given.apply_defaults()
-        order = asked if {*asked} <= {*names} else names[: len(asked)]
+        for extra in (signature.parameters[one] for one in names if one not in order):
+            if given.arguments[extra.name] is not extra.default:
+                raise TypeError(f"The right {name} has no parameter {extra.name}.")
         return helper(*(given.arguments[parameter] for parameter in order))
 
     return adapted

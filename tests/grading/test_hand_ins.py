@@ -566,6 +566,12 @@ FLAGS_ON = {
             .write("hinge", f"{HELPER.replace('max', 'min')}\n{USES_HELPER.replace('1 -', '2 -')}")
             .add(f"{HELPER}\n{USES_HELPER}"),
             "by a later constant": solved().write("hinge", f"LOW = 1\n{USES_LOW}").add("LOW = 0"),
+            **{
+                f"by a later {line}": solved()
+                .write("hinge", f"LOW = [1]\n{USES_LOW.replace('LOW', 'LOW[-1]')}")
+                .add(line)
+                for line in ("LOW.append(0)", "LOW[0] = 0", "for n in [0]:\n    LOW.extend([n])")
+            },
             "by a later import": solved()
             .write("hinge", f"from numpy import minimum as m\n{RIGHT_HINGE.replace('max(', 'm(')}")
             .add("from numpy import maximum as m"),
@@ -597,6 +603,43 @@ FLAGS_ON = {
         FlagCode.HELPER_UNCLEAR,
         ["objective-check"],
     ),
+    "gives its own wrong helper an extra argument": (
+        solved()
+        .write("hinge", f"{HEAD.replace('y)', 'y, C=1)')}    return C * max(0, y)")
+        .write(
+            "objective",
+            "def objective(w, b, C, xs, ys):\n"
+            "    return np.dot(w, w) / 2 + sum(hinge(w, b, x, y, C) for x, y in zip(xs, ys))",
+        ),
+        11,
+        FlagCode.HELPER_UNCLEAR,
+        ["objective-check"],
+    ),
+    **{
+        f"{line} is in a cell with a syntax error": (
+            solved().write("hinge", USES_HELPER).add(f"{line}\nprint(", "setup"),
+            14,
+            UNSEEN,
+            ["hinge-check"],
+        )
+        for line in ("from math import floor", "floor = abs")
+    },
+    **{
+        f"one of two copies with the same score {what}": (
+            {FILE: draft, "final.ipynb": final},
+            14,
+            DIFFER,
+            ["hinge-check"],
+        )
+        for what, (draft, final) in {
+            "is for another version": (wrong(), hinge_that("np.ones(2).ptp()")),
+            "is mended in a text cell": (
+                wrong().add("1").add("2"),
+                wrong().add(f"So: {BODY}", "hinge", "markdown"),
+            ),
+            "is misnamed": (without_hinge().add("1"), solved().write("hinge", MISNAMED)),
+        }.items()
+    },
     "second definition needs a missing module": (
         wrong().add(f"{HEAD}    import not_here", "hinge"),
         14,
@@ -636,6 +679,9 @@ FLAGS_ON = {
                 "%run -i ../ps1.ipynb",
                 "exec(open('mine.py').read())",
                 "floor = eval(open('mine.txt').read())",
+                "try: floor = eval(open('mine.txt').read())\nexcept OSError: pass",
+                "import os\nif os.path.exists('/content/drive'): floor = abs",
+                "%store -r floor",
             ]
         )
     },

@@ -9,6 +9,7 @@ import pytest
 
 from svmlib.course.intake.merging import merged
 from svmlib.course.repair.folder import read_folder
+from tests.grading.classroom import solved
 from tests.intake.classroom import hand_in
 from tests.intake.downloads import GROUPS, PS, handed_in, standing, take, write_zip
 
@@ -110,6 +111,7 @@ def test_what_a_later_attempt_leaves_out_still_reaches_the_grader(classroom):
         "f_4106_880017_a.ipynb": wrong,
         "g_4107_880018_a.ipynb": hand_in(),
         "h_4108_880019_a.ipynb": wrong,
+        "i_4109_880020_part1.ipynb": solved().write("train", "").bytes(),
     }
     mailed = {
         "4104.py": "def hinge(w, b, x, y):\n    return 0",
@@ -119,6 +121,7 @@ def test_what_a_later_attempt_leaves_out_still_reaches_the_grader(classroom):
         "4108.ipynb": blank,
     }
     again = {f"{name}_88002{name[-1]}_a.ipynb": blank for name in ("a_4101", "b_4102", "c_4103")}
+    again["i_4109_880030_part2.ipynb"] = solved().write("hinge", "").bytes()
     for files in (first, mailed, again | {"f_4106_880027_a.ipynb": wrong + " "}):
         write_zip(classroom.root / "class.zip", files)
         classroom.run(f"svmcourse grade {PS} class.zip")
@@ -131,4 +134,5 @@ def test_what_a_later_attempt_leaves_out_still_reaches_the_grader(classroom):
         "4106": "needs_attention",
         "4107": "needs_marking",
         "4108": "graded",
+        "4109": "needs_attention",
     }

@@ -53,7 +53,8 @@ def merged(
 ) -> Contents:
     """The hand-in once `new` has come after `old`. All its files lie beside the notebook.
 
-    A mailed notebook may hold just a correction, so it replaces none that has an answer it lacks.
+    A notebook that lacks an earlier one's answer does not replace it if it may be only a part: a
+    mailed correction, or an upload with other answers.
     """
     old = {path: content for path, content in old.items() if path not in RECEIPTS}
     old_home, new_home = _notebook_folder(old), _notebook_folder(new)
@@ -63,9 +64,9 @@ def merged(
     names = {name for path in new for name in _earlier_names(path)} - {*TYPED_TEXT}
     for path, content in old.items():
         if NOTEBOOK.search(path):
-            is_replaced = _is_version(content, templates) and not (
-                is_mailed and _answered([content], templates) - _answered(new.values(), templates)
-            )
+            before, now = _answered([content], templates), _answered(new.values(), templates)
+            is_part = before - now and (is_mailed or now - before)
+            is_replaced = _is_version(content, templates) and not is_part
         else:
             is_replaced = basename(path) in names
         if not (is_replaced or content in contents):

@@ -34,12 +34,11 @@ class NotebookCopy:
 
     @cached_property
     def work(self) -> set[tuple[SourceCell | None, str]]:
-        """The student's code, and the written answers that are not blank."""
+        """The student's cells, less the answer cells that are as they were given."""
         return {
             (cell.source_cell, squeezed(" ".join([cell.cell.source, *cell.cell.pictures])))
             for cell in self.rebuilt.cells
-            if cell.is_students
-            and (not cell.is_blank if cell.source_cell else cell.cell.kind == "code")
+            if cell.is_students and not cell.is_untouched
         }
 
     def has_functions(self) -> bool:

@@ -21,19 +21,27 @@ _HEAD = re.compile(r"def (\w+)\((.*)\)")
 
 _LOADS_FILE = re.compile(
     r"""^\s*(?:%(?:run|load) +(?:-\w +)*["']?([^\s"']+)|exec\(open\(["']([^"']+)"""
-    r"|from +(?P<module>\w+)[\w.]* +import +\*)",
+    r"|(%store) +-r|from +(?P<module>\w+)[\w.]* +import +\*)",
     re.MULTILINE,
 )
 
 
 def unrun_definition(cells: Sequence[RebuiltCell], names: Collection[str]) -> Flag | None:
-    """A flag, if a whole definition of one of these functions stands where it cannot run."""
+    """A flag, if a whole definition of one of these names stands where it cannot run."""
     for rebuilt in (cell for cell in cells if cell.is_students):
         for name in sorted(names):
-            if whole := whole_definitions(rebuilt.cell.source, name):
+            if whole := whole_definitions(rebuilt.cell.source, name) or _lost_lines(rebuilt, name):
                 message = f"{name} was not run: it is written in {_where(rebuilt)}"
                 return Flag(FlagCode.UNSEEN_WORK, message, digest_of(whole))
     return None
+
+
+def _lost_lines(rebuilt: RebuiltCell, name: str) -> list[str]:
+    """The imports and assignments of a name that stand in a cell with a syntax error."""
+    if rebuilt.cell.kind != "code" or not parse(rebuilt.cell.source).error:
+        return []
+    lines = [line for line in rebuilt.cell.source.splitlines() if name in line]
+    return [s.text for line in lines for s in parse(line).statements if name in s.binds]
 
 
 def stray_attempt(

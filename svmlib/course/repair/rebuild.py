@@ -27,12 +27,17 @@ class RebuiltCell:
         return self.source_cell is None or self.source_cell.is_answer
 
     @property
-    def is_blank(self) -> bool:
-        """Whether it is an answer cell that holds no attempt."""
+    def is_untouched(self) -> bool:
+        """Whether it is an answer cell as it was given, or emptied."""
         if not (self.source_cell and self.source_cell.is_answer) or self.cell.pictures:
             return False
-        if self.source_cell.is_untouched(self.cell.source):
-            return True
+        return self.source_cell.is_untouched(self.cell.source)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it is an answer cell without its answer. It may hold other code."""
+        if self.is_untouched or not self.source_cell:
+            return self.is_untouched
         asked = set(self.source_cell.functions)
         if not asked or (code := parse(self.cell.source)).error:
             return False

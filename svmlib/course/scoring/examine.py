@@ -19,7 +19,7 @@ from svmlib.course.repair.newer_python import (
 from svmlib.course.repair.notebook import Cell, digest_of
 from svmlib.course.repair.overlooked import stray_attempt, unrun_definition, unrun_fragment
 from svmlib.course.repair.rebuild import RebuiltCell, rebuild
-from svmlib.course.repair.statements import parse
+from svmlib.course.repair.statements import Statement, parse
 from svmlib.course.repair.template import SourceCell, Template
 from svmlib.course.sandbox.workers import Files, Workers
 from svmlib.course.scoring.planning import Plan, Planner, Step
@@ -31,6 +31,7 @@ from svmlib.course.scoring.verdicts import judge, obstacle
 MAX_RIVALS = 8
 UNRUNNABLE = (FlagCode.MISSING_MODULE, FlagCode.ACCESS_DENIED)
 STOPS_IN_A_SECOND_RUN = 3
+_USES_FILE = re.compile(r"\b(open|load|loadtxt|genfromtxt|read_\w+|exists|is_?file|is_?dir|glob)\(")
 
 
 @dataclass
@@ -85,9 +86,14 @@ class _Examiner:
             self.found.other_version[test.name] = self._other_version(test, plan)
             imported = self._libraries(test, plan)
             self.found.libraries[test.name] = set(filter(find_spec, imported))
-            if imported - self.found.libraries[test.name]:  # The answer may have caught the error.
-                missing = obstacle(test, "ModuleNotFoundError")
-                self.found.verdicts[test.name] = self.found.verdicts[test.name].flagged(missing)
+            avoided = {  # The answer may have caught these errors, or tested for their cause.
+                "ModuleNotFoundError": imported - self.found.libraries[test.name],
+                "FileNotFoundError": any(
+                    _may_skip_a_file(p.statement) for p in plan.code[test.name]
+                ),
+            }
+            flags = [obstacle(test, error) for error, is_likely in avoided.items() if is_likely]
+            self.found.verdicts[test.name] = self.found.verdicts[test.name].flagged(*flags)
         self._try_rivals(plan)
         return self.found
 
@@ -121,7 +127,7 @@ class _Examiner:
             bound = names & {name for piece in rival for name in piece.statement.binds}
             affected = {name for name in failed if first.needs[name] & bound}
             function = min(bound)
-            concern = f"{function} is defined more than once, and another definition scores better"
+            concern = f"{function} is defined more than once, or changed, and then scores better"
             if count < MAX_RIVALS:
                 plan = self.planner.plan(False, skip=set(verdicts) - affected, rival=rival)
                 others = self._judge(plan, run(plan.steps, self.workers, self.files))
@@ -282,6 +288,12 @@ class _Examiner:
             if isinstance(data, bytes) and name not in modules and basename(name) in code:
                 texts.append(hashlib.sha256(data).hexdigest())
         return texts
+
+
+def _may_skip_a_file(statement: Statement) -> bool:
+    return bool(
+        _USES_FILE.search(statement.text) and re.search(r"\b(try|if|suppress)\b", statement.text)
+    )
 
 
 def _needs_other_version(feature: str, source: str) -> Flag:

@@ -1,6 +1,6 @@
 """Grade one student's folder. `svmcourse grade`, `nbgrader autograde` and Formgrader use this."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +15,7 @@ from svmlib.course.repair.finding import Found, NotebookCopy, find, first_few
 from svmlib.course.repair.folder import read_folder
 from svmlib.course.repair.newer_python import NUMPY_CHANGES, PYTHON_ADDITIONS, is_newer
 from svmlib.course.repair.notebook import Unreadable, digest_of, printable, read_cells, squeezed
-from svmlib.course.repair.other_files import given_material
+from svmlib.course.repair.other_files import MAX_SHOWN, given_material
 from svmlib.course.repair.overlooked import missing_source
 from svmlib.course.repair.rebuild import RebuiltCell, place_of
 from svmlib.course.repair.template import SourceCell, Template
@@ -101,15 +101,17 @@ class Grader:
                 return self._ungradable(template, record, Flag(FlagCode.NO_NOTEBOOK, problem))
 
         best = max(copies, key=lambda c: sum(v.score or 0 for v in copies[c].verdicts.values()))
+        accounts = {copy: Account(template, found, copy, self._given) for copy in copies}
+
+        def result_in(copy: NotebookCopy, cell: SourceCell) -> CellResult:
+            result = _result(template, cell, copies[copy])
+            return result.flagged(*self._flags(cell, result, copies[copy], accounts[copy]))
+
         marked = [cell for cell in template.cells if cell.is_marked]
-        differences = {cell: _copies_differ(cell, best, copies) for cell in marked}
-        examined, account = copies[best], Account(template, found, best, self._given)
+        differences = {cell: _copies_differ(cell, best, copies, result_in) for cell in marked}
+        examined, account = copies[best], accounts[best]
         is_filled = _fill_blank_answers(examined, account)
-        results = {}
-        for cell in marked:
-            result = _result(template, cell, examined)
-            flags = self._flags(cell, result, examined, account)
-            results[cell.name] = result.flagged(differences[cell], *flags)
+        results = {cell.name: result_in(best, cell).flagged(differences[cell]) for cell in marked}
         if not is_filled and any(not result.is_full for result in results.values()):
             examined.cells += map(RebuiltCell, account.excerpts())
         repairs, answers = found.repairs(best) + examined.repairs, examined.answers
@@ -195,34 +197,40 @@ def _fill_blank_answers(examined: Examination, account: Account) -> bool:
 
 
 def _copies_differ(
-    cell: SourceCell, best: NotebookCopy, copies: Mapping[NotebookCopy, Examination]
+    cell: SourceCell,
+    best: NotebookCopy,
+    copies: Mapping[NotebookCopy, Examination],
+    result_in: Callable[[NotebookCopy, SourceCell], CellResult],
 ) -> Flag | None:
     """A flag, if the choice of copy could change this cell's mark."""
     if all(copy.is_checkpoint for copy in copies):
         return Flag(FlagCode.UNSEEN_WORK, f"only the automatic backup {best.file} could be graded")
     if len(copies) == 1:
         return None
-    results = {copy: _result(best.template, cell, examined) for copy, examined in copies.items()}
+    results = {copy: result_in(copy, cell) for copy in copies}
     kept = results.pop(best)
 
     def matters(copy: NotebookCopy, other: CellResult) -> bool:
         if copy.is_checkpoint:
             return cell.is_test and (other.score or 0) > (kept.score or 0)
-        if other.outcome == Outcome.NOT_ATTEMPTED and not other.flags:
+        is_doubted = cell.is_test and not set(other.flags) <= set(kept.flags)
+        if other.outcome == Outcome.NOT_ATTEMPTED and not is_doubted:
             return best.is_checkpoint and kept.outcome != Outcome.NOT_ATTEMPTED
         if cell.is_test:
-            is_doubted = not kept.is_full and not set(other.flags) <= set(kept.flags)
-            return other.score != kept.score or kept.outcome == Outcome.NOT_ATTEMPTED or is_doubted
+            may_gain = kept.outcome == Outcome.NOT_ATTEMPTED or (is_doubted and not kept.is_full)
+            return other.score != kept.score or may_gain
         if kept.outcome == Outcome.NOT_ATTEMPTED and not cell.is_code:
             return False  # The other copy's text is put before the marker.
         draft, final = (squeezed(copies[c].answers.get(cell.name, "")) for c in (copy, best))
         is_draft = draft != final and final.startswith(draft)
         return other.answer_digest != kept.answer_digest and not is_draft
 
-    rivals = {copy.file: other for copy, other in results.items() if matters(copy, other)}
-    message = f"{best.file} was graded, but the answer differs in {first_few(list(rivals))}"
+    rivals = {copy: other for copy, other in results.items() if matters(copy, other)}
+    files = first_few([copy.file for copy in rivals])
+    message = f"{best.file} was graded, but the answer differs in {files}"
     evidence = digest_of(sorted(other.answer_digest for other in rivals.values()))
-    return Flag(FlagCode.COPIES_DIFFER, message, evidence) if rivals else None
+    excerpt = "\n\n".join(copies[copy].answers.get(cell.name, "") for copy in rivals)
+    return Flag(FlagCode.COPIES_DIFFER, message, evidence, excerpt[:MAX_SHOWN]) if rivals else None
 
 
 def _may_pass_there(test: SourceCell, examined: Examination, copy: NotebookCopy) -> Flag | None:

@@ -150,8 +150,12 @@ class Planner:
         names, waiting = set(names), list(names)
         while waiting:
             name = waiting.pop()
-            rivals = [piece for piece in rival if name in piece.statement.binds]
-            suppliers = rivals or self._suppliers(name, place)
+            if any(name in piece.statement.binds for piece in rival):
+                suppliers = [
+                    p for p in rival if name in p.statement.binds or p in self.touching[name]
+                ]
+            else:
+                suppliers = self._suppliers(name, place)
             for piece in suppliers + self._loaders(name, suppliers):
                 wanted.add(piece)
                 waiting += piece.statement.uses - names

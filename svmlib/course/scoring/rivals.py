@@ -36,6 +36,10 @@ def rivals(planner: Planner, plan: Plan, names: Collection[str]) -> list[Rival]:
         found += (*_renamed(planner, plan, name), *_methods(planner, name)) if name in ran else ()
         if len(binders) > 1 and any(_keeps(piece, name) for piece in planner.pieces):
             found.append(tuple(binders))  # A later definition may wrap an earlier one.
+        if binders and not functions and _changers(planner, name) - {*plan.steps}:
+            found.append(
+                tuple(sorted({*binders, *_changers(planner, name)}, key=planner.pieces.index))
+            )
         last += [piece for piece in binders[-1:] if is_other(piece, name)]
     found += [tuple(dict.fromkeys(last))] if last else []  # As a run to the end leaves them.
     return list({text_of(rival): rival for rival in found}.values())
@@ -52,6 +56,11 @@ def _makes_function(piece: Piece) -> bool:
 def _keeps(piece: Piece, name: str) -> bool:
     """Whether the statement stores or wraps the function, as `old = hinge` does."""
     return bool(piece.statement.binds) and name in piece.statement.uses - piece.statement.calls
+
+
+def _changers(planner: Planner, name: str) -> set[Piece]:
+    """The statements that may change a variable in place, as `a.append(1)` and `a[0] = 1` do."""
+    return {p for p in planner.touching[name] if name not in p.statement.binds}
 
 
 def _unrun(planner: Planner, name: str, run_count: int) -> Iterator[Piece]:
