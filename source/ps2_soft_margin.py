@@ -935,6 +935,13 @@ def descend(slopes_at, xs, ys, C, steps, rate):
     return w, b
 
 
+def steps_until_flat(xs, ys, C, steps, rate):
+    for step in range(steps):
+        if np.abs(np.append(*slopes(*train(xs, ys, C, step, rate), C, xs, ys))).max() < 1e-6:
+            return step
+    return steps
+
+
 @worked
 def _(xs, ys, C, steps, rate):
     yield f"Start at w = {[0] * len(xs[0])} and b = 0."
@@ -1185,12 +1192,12 @@ def _(xs, ys, C, steps, rate):
     credit=0.5,
 )
 def _(xs, ys, C, steps, rate):
-    return train(xs, ys, C, steps if C > 1e-6 else 0, rate)
+    return train(xs, ys, C, steps_until_flat(xs, ys, C, steps, rate), rate)
 
 
 @mistake("stops-early")
 def _(xs, ys, C, steps, rate):
-    return train(xs, ys, C, steps if C > 1e-6 else 1, rate)
+    return train(xs, ys, C, min(steps, steps_until_flat(xs, ys, C, steps, rate) + 1), rate)
 
 
 @mistake(
