@@ -930,6 +930,12 @@ def test_a_flag_stands_on_just_the_cells_that_it_concerns(marks, student):
     assert flags_of(row) == {(cell, code) for cell in cells}
 
 
+def test_a_link_in_a_comment_goes_to_the_marker(tmp_path):
+    course = make_course(tmp_path)
+    grade(course, {"ada": solved().add("# https://example.org/d/mine")})
+    assert marks_of(course)["ada"].status == "needs_marking"
+
+
 @pytest.mark.parametrize("student", FOR_PYTHON_3_12)
 def test_code_for_a_newer_python_is_not_a_wrong_answer(marks, student):
     row = marks[student]

@@ -11,6 +11,8 @@ from svmlib.course import CourseError
 from svmlib.course.flags import FlagCode
 from svmlib.course.intake.gradebooks import read_gradebook
 from svmlib.course.intake.receipts import read_timestamp
+from svmlib.course.scoring.assignment import load_assignment
+from tests.grading.classroom import blank, make_course, solved
 from tests.intake.downloads import CANVAS, GROUPS, MOODLE, PS, handed_in, standing, take, write_zip
 
 POLICY = f'timezone = "UTC"\npenalty_per_day = "10%"\n[{PS}]\ndue = "2027-01-15 23:59"\n'
@@ -313,6 +315,53 @@ def test_a_late_addition_is_a_question_of_time(root, pattern):
     assert costs(root) == [UNKNOWN]
     answer(root, "41001", "2027-01-15 13:00")
     assert costs(root) == [0]
+
+
+@pytest.mark.parametrize("pattern", UPLOADS[:2])
+@pytest.mark.parametrize(
+    ("day", "later", "cost"),
+    [
+        (17, solved().write("written", "More."), 20),
+        (17, solved().change(lambda h: h.notebook.metadata.clear()), UNKNOWN),
+        (17, solved("ps1_margin"), UNKNOWN),
+        (15, solved("ps1_margin"), 0),
+        (15, blank(), FlagCode.ATTEMPT_UNCLEAR),
+    ],
+)
+def test_an_upload_that_brings_no_new_answer_does_not_decide_alone(root, pattern, day, later, cost):
+    templates = load_assignment(make_course(root / "course"), PS).templates
+    for number, hand_in in ((14, solved()), (day, later)):
+        take(
+            root, {pattern.format(day=number, file="a.ipynb"): hand_in.bytes()}, templates=templates
+        )
+    assert costs(root) == [cost]
+    if cost in (UNKNOWN, 0):
+        assert any("def hinge" in text for text in handed_in(root)["41001"].values())
+    take(root, {"41001.ipynb": later.bytes()}, replace=True, templates=templates)
+    assert costs(root) != [FlagCode.ATTEMPT_UNCLEAR]
+
+
+@pytest.mark.parametrize(("due", "cost"), [("23:59", 10), ("12:00", UNKNOWN)])
+def test_a_date_with_no_hour_counts_only_if_every_hour_costs_the_same(root, due, cost):
+    take(root, {"ada.ipynb": "work"})
+    text = f'{POLICY.replace("23:59", due)}{HANDED_IN}ada = "2027-01-16"'
+    (root / "deadlines.toml").write_text(text, encoding="utf-8")
+    assert costs(root) == [cost]
+
+
+@pytest.mark.parametrize(
+    ("key", "cost"),
+    [
+        ("ada.quill@example.edu", FlagCode.OWNER_UNCLEAR),
+        ("410001", FlagCode.OWNER_UNCLEAR),
+        ("bo.fern@example.edu", 20),
+        ("41001", 0),
+    ],
+)
+def test_a_penalty_waits_while_an_extension_may_be_misspelt(root, key, cost):
+    state(root, f'[{PS}.extensions]\n"{key}" = "3 days"')
+    take(root, uploads(UPLOADS[0], {17: "a.ipynb"}))
+    assert costs(root) == [cost]
 
 
 @pytest.mark.parametrize(

@@ -104,6 +104,20 @@ def test_a_list_of_teams_as_a_spreadsheet_saves_it(tmp_path):
     assert Ledger.load(tmp_path, PS).teams == {"A": ["4101", "aquill2"]}
 
 
+@pytest.mark.parametrize(
+    ("teams", "cause"),
+    [
+        (GROUPS.replace("Group B", "Group A"), "some are in 55 and some in 56"),
+        ("section,team,student_id\nS1,1,ada\nS2,1,bo", "some are in S1 and some in S2"),
+        ("team,student_id\nN/A,ada\nN/A,bo", "may mean no team"),
+        ("team,student_id\n-,ada\n-,bo", "may mean no team"),
+    ],
+)
+def test_a_team_name_that_may_not_be_one_teams_is_refused(tmp_path, teams, cause):
+    with pytest.raises(CourseError, match=cause):
+        take(tmp_path, {"ada.ipynb": "work"}, teams=teams)
+
+
 def test_blind_marking_on_moodle(tmp_path):
     take(tmp_path, {"Participant_7301_assignsubmission_file/a.ipynb": "a"}, roster=MOODLE)
     assert work(tmp_path)["ada@example.edu"] == "a"

@@ -25,6 +25,9 @@ REOPENED = re.compile(
 )
 TEAM_TITLES = ("groupname", "team", "group")
 MEMBER_TITLES = ("canvasuserid", "loginid", "userid", "studentid", "id")
+TEAM_ID_TITLES = ("canvasgroupid", "groupid", "section")
+NO_TEAM = {"", "0", "na", "none", "noteam", "nogroup", "solo", "individual", "unassigned", "tbd"}
+TWO_TEAMS = "If they are two teams, name them apart. If not, delete that column"
 TITLE_FILLER = {"hw", "homework", "assignment", "the", "svm", "svms"}
 # Moodle's "no", in the column that says whether a grade can be changed.
 NO = "no nein non nee não nej nei ei nie ne nem nu hayır tidak không όχι нет ні не לא لا خیر"
@@ -92,12 +95,19 @@ def read_teams(path: Path) -> dict[str, list[str]]:
     for _, header, rows in _layouts(path):
         if (titles := _find(header, *TEAM_TITLES)) and (ids := _find(header, *MEMBER_TITLES)):
             teams: dict[str, list[str]] = {}
-            seen: dict[str, str] = {}
+            seen, numbers = dict[str, str](), dict[str, str]()
             for row in (_whole(row, header) for row in rows if _text(row, titles[0])):
                 team, member = row[titles[0]].text, next(iter(_texts(row, ids)), "")
                 member = found[1] if (found := CANVAS_ID.fullmatch(member)) else member
+                number = next(iter(_texts(row, _find(header, *TEAM_ID_TITLES))), "")
+                why = ""
                 if not member or seen.setdefault(member.casefold(), team) != team:
                     why = f"{member} is in another team too" if member else "a member has no id"
+                elif title_key(team) in NO_TEAM and not _find(header, "canvasgroupid"):
+                    why = "the name may mean no team. Leave the cell empty, or rename the team"
+                elif number and numbers.setdefault(team, number) != number:
+                    why = f"some are in {numbers[team]} and some in {number}. {TWO_TEAMS}"
+                if why:
                     raise CourseError(f'{path}: in the team "{team}", {why}.')
                 teams.setdefault(team, []).append(member)
             return teams

@@ -19,7 +19,7 @@ from svmlib.course.intake.download import open_download
 from svmlib.course.intake.gradebooks import read_gradebook, read_teams
 from svmlib.course.intake.identifying import FolderNames
 from svmlib.course.intake.ledger import Attempt, Ledger, Person
-from svmlib.course.intake.merging import has_notebook, work_digest
+from svmlib.course.intake.merging import answers_digest, is_blank, unzipped, versions, work_digest
 from svmlib.course.intake.names import safe_paths
 from svmlib.course.intake.ordering import add_attempt
 from svmlib.course.intake.plain import (
@@ -208,6 +208,8 @@ class Importer:
             contents[path] = content
         if (absent := listed_files(contents) - (len(files) - 1)) > 0 and self.platform != PLAIN:
             lost.append(f"the download lacks {many(absent, 'file')} that the receipt lists")
+        templates = self.submitted.templates
+        notebooks = versions(unzipped(contents), templates)
         return Attempt(
             digest=keep(draft, self.ledger.folder / name),
             platform=self.platform,
@@ -218,7 +220,9 @@ class Importer:
             on_time=all(parsed.on_time for parsed in parsed_names),
             prefix=max(parsed.prefix for parsed in parsed_names),
             lost=lost,
-            has_notebook=any(has_notebook(*file) for file in contents.items()),
+            has_notebook=bool(notebooks),
+            answers=answers_digest(notebooks, templates),
+            is_blank=is_blank(notebooks, templates),
             work="" if lost else work_digest(contents),
             first_download=dates[-1],
             last_download=dates[-1],

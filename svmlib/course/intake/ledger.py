@@ -34,7 +34,9 @@ class Attempt:
     on_time: bool = False  # the platform says so
     prefix: str = ""
     lost: list[str] = field(default_factory=list)  # files that could not be unpacked
-    has_notebook: bool = True
+    has_notebook: bool = True  # the assignment's
+    answers: str = ""  # a digest of the student's cells in it, if they could be read
+    is_blank: bool = False  # no answer in it is filled in
     work: str = ""  # a digest of what the student made, however it was zipped or receipted
     # If the same files came again, `time` and `late` are of the first upload, `serial` of the last.
     first_serial: int | None = None

@@ -10,7 +10,7 @@ from svmlib.course.intake.names import is_hidden, unused
 from svmlib.course.repair.folder import BLACKBOARD_RECEIPT, RECEIPTS, Folder
 from svmlib.course.repair.notebook import Unreadable, digest_of, read_cells, read_text
 from svmlib.course.repair.other_files import typed_text
-from svmlib.course.repair.rebuild import rebuild
+from svmlib.course.repair.rebuild import RebuiltCell, rebuild
 from svmlib.course.repair.template import RECOGNISED, SourceCell, Template
 
 Contents = Mapping[str, bytes]  # by path
@@ -22,10 +22,32 @@ COPY_MARK = re.compile(r"(-1| ?\(1\))(?=\.\w+$)")
 TYPED_TEXT = (BLACKBOARD_RECEIPT, "comments.txt", "text.html", "link.html")
 
 
-def has_notebook(path: str, content: bytes) -> bool:
-    """Whether the file is named as a notebook, or is a zip that lists one."""
-    is_zip = path.lower().endswith(".zip")
-    return bool(NOTEBOOK.search(path)) or (is_zip and b".ipynb" in content)
+def versions(files: Contents, templates: Sequence[Template]) -> Contents:
+    """The assignment's notebooks, perhaps damaged, and any closed zip that lists a notebook. An
+    essay's notebook, or another assignment's, is none. With no templates, every notebook counts."""
+    return {
+        path: content
+        for path, content in files.items()
+        if (NOTEBOOK.search(path) or (path.lower().endswith(".zip") and b".ipynb" in content))
+        and (not templates or _is_version(content, templates))
+    }
+
+
+def answers_digest(notebooks: Contents, templates: Sequence[Template]) -> str:
+    """A digest of the student's own cells. Empty if there is none, or a notebook cannot be read."""
+    try:
+        cells = [one.cell for content in notebooks.values() for one in _own(content, templates)]
+    except Unreadable:
+        return ""
+    return digest_of(text for one in cells for text in (one.source, *one.pictures)) if cells else ""
+
+
+def is_blank(notebooks: Contents, templates: Sequence[Template]) -> bool:
+    """Whether there are notebooks, and they can be read, but no answer in them is filled in."""
+    with suppress(Unreadable):
+        cells = [one for content in notebooks.values() for one in _own(content, templates)]
+        return bool(cells) and all(one.is_blank for one in cells if one.source_cell)
+    return False
 
 
 def unzipped(files: Contents) -> Contents:
@@ -57,14 +79,16 @@ def merged(
     mailed correction, or an upload with other answers.
     """
     old = {path: content for path, content in old.items() if path not in RECEIPTS}
-    old_home, new_home = _notebook_folder(old), _notebook_folder(new)
+    old_versions, new_versions = versions(old, templates), versions(new, templates)
+    old_home, new_home = _nearest_folder(old_versions), _nearest_folder(new_versions)
     if old_home is not None and new_home is None:
         return _with_additions(old, new, old_home)
     files, contents = dict(new), set(new.values())
     names = {name for path in new for name in _earlier_names(path)} - {*TYPED_TEXT}
+    now = _answered(new_versions.values(), templates)
     for path, content in old.items():
         if NOTEBOOK.search(path):
-            before, now = _answered([content], templates), _answered(new.values(), templates)
+            before = _answered([content], templates)
             is_part = before - now and (is_mailed or now - before)
             is_replaced = _is_version(content, templates) and not is_part
         else:
@@ -93,8 +117,7 @@ def _add(files: dict[str, bytes], path: str, content: bytes) -> None:
     files[path] = content
 
 
-def _notebook_folder(files: Contents) -> str | None:
-    notebooks = [path for path, content in files.items() if has_notebook(path, content)]
+def _nearest_folder(notebooks: Contents) -> str | None:
     nearest = min(notebooks, key=lambda path: (is_hidden(path), path.count("/")), default=None)
     return nearest and dirname(nearest)
 
@@ -117,7 +140,10 @@ def _answered(files: Iterable[bytes], templates: Sequence[Template]) -> set[Sour
     cells = []
     for content in files:
         with suppress(Unreadable):
-            cells += [one for t in templates for one in rebuild(t, read_cells(content)).cells]
-    return {
-        one.source_cell for one in cells if one.source_cell and one.is_students and not one.is_blank
-    }
+            cells += _own(content, templates)
+    return {one.source_cell for one in cells if one.source_cell and not one.is_blank}
+
+
+def _own(notebook: bytes, templates: Sequence[Template]) -> list[RebuiltCell]:
+    cells = read_cells(notebook)
+    return [one for t in templates for one in rebuild(t, cells).cells if one.is_students]

@@ -28,6 +28,7 @@ class StatedTime:
 
     time: datetime | None  # None: on time
     attempt: str = ""  # which one it is for, if it says
+    has_hour: bool = True
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def _deadline(data: dict[str, Any], name: str) -> Deadline:
         _only(entry, ("time", "attempt"), f" in {where}")
         when = entry["time"]
         moment = None if _is_on_time(when) else _moment(when, zone, where)
-        stated = StatedTime(moment, str(entry["attempt"]).strip())
+        stated = StatedTime(moment, str(entry["attempt"]).strip(), bool(parse_time(str(when))))
         if handed_in.setdefault(student, stated) != stated:
             raise _wrong(where, when, "is their second time. Keep that of the attempt that counts.")
     if not _is_on_time(others := data.get("everyone_else", ON_TIME)):

@@ -55,12 +55,14 @@ def arrival_of(folder: Path, submitter: Submitter, timestamps: Collection[str] =
         return Arrival()
     *others, upload = submitter.uploads
     time = upload.time or submitter.awaited
+    before = [one.answers for one in others if one.has_notebook][-1:]
+    is_same = bool(upload.answers) and before == [upload.answers]
     arrival = Arrival(
         datetime.fromisoformat(time) if time else None,
         upload.late,
         upload.on_time and not upload.late,
         is_upper_bound=bool(time and not upload.time),
-        is_addition=not upload.has_notebook and any(one.has_notebook for one in others),
+        is_addition=is_same or bool(before and not upload.has_notebook),
         attempt=upload.digest[:8],
         others=tuple(other.on_time for other in others),
     )
@@ -99,10 +101,14 @@ def lateness(
             return Lateness(note=f"on time, as {FILE} states")
         else:
             arrival = Arrival(stated.time)
+            dawn = stated.time if stated.has_hour else stated.time.replace(hour=0, minute=0)
+            charges = (_charge(arrival, t, deadline, known, granted) for t in (dawn, stated.time))
+            if len({charge.days for charge in charges}) > 1:
+                return _unknown(deadline, "its handed_in date needs an hour", answer)
     if arrival.time:
         late = _charge(arrival, arrival.time, deadline, known, granted)
         if late.days and arrival.is_addition:
-            doubt = f"files were added to its notebook late, at {arrival.time:%Y-%m-%d %H:%M}"
+            doubt = f"a late upload left its notebook as it was, at {arrival.time:%Y-%m-%d %H:%M}"
             return _unknown(deadline, doubt, answer)
         return late
     if arrival.on_time:

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from svmlib.course.course import Course
 from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.intake.ledger import Ledger, Person, Submitter
-from svmlib.course.intake.platforms import CANVAS, MOODLE
+from svmlib.course.intake.platforms import CANVAS, MOODLE, PLAIN
 from svmlib.course.intake.roster import Roster, join
 from svmlib.course.intake.teams import Members, listed_teams, team_by_member, upload_name
 from svmlib.course.marks.deadlines import FILE, Deadline, read_deadline, suggestion
@@ -25,9 +26,9 @@ NO_TEXT = (
 GET_IT_AGAIN = (
     "download it again, or name a copy of their work after the student's id, and grade that file"
 )
-AFTER_MAIL = (
-    "an upload was imported after a mailed notebook: name a copy of the one that counts after the "
-    f"student's id, and grade it with --replace. It has the upload's time, unless {FILE} gives one"
+CHOOSE_ONE = (
+    "name a copy of the one that counts after the student's id, and grade it with --replace. It "
+    f"has the last upload's time, unless {FILE} gives one"
 )
 GIVE_TEAMS = (
     "export the group set under People in Canvas, and run svmcourse grade with --teams FILE"
@@ -110,7 +111,8 @@ def standings(
         rows.append(row)
         theirs = (row.person.id, *row.person.aliases) if row.person else ()
         known |= {id.casefold() for id in (row.student_id, *theirs)}
-    return rows, list(_unknown_ids(deadline, known))
+    strangers = {_local_part(id): id for id in extensions if id.casefold() not in known}
+    return [_with_likely_extension(r, strangers) for r in rows], list(_unknown_ids(deadline, known))
 
 
 def _owners(
@@ -196,6 +198,23 @@ def _with_extension_doubt(row: Standing, extended: Sequence[str]) -> Standing:
     return replace(row, flags=(*row.flags, Flag(FlagCode.OWNER_UNCLEAR, doubt)))
 
 
+def _with_likely_extension(row: Standing, strangers: Mapping[str, str]) -> Standing:
+    """Nor is it if an extension for no known student is under nearly their id or name."""
+    own = map(_local_part, (row.student_id, row.name)) if row.late.percent else ()
+    if not (alike := [key for name in own for key in get_close_matches(name, strangers, 1, 0.8)]):
+        return row
+    doubt = (
+        f'the extension for "{strangers[alike[0]]}" may be theirs: write {row.student_id} in its '
+        f"place in {FILE}, or add --roster, or take it out until that student hands in"
+    )
+    return replace(row, flags=(*row.flags, Flag(FlagCode.OWNER_UNCLEAR, doubt)))
+
+
+def _local_part(name: str) -> str:
+    """So that ada.quill@example.edu is like Ada Quill."""
+    return upload_name(name.partition("@")[0])
+
+
 def _flags(
     submitter: Submitter, late: Lateness, doubt: str | None, pending: bool
 ) -> Iterator[Flag]:
@@ -206,10 +225,16 @@ def _flags(
         yield Flag(FlagCode.ATTEMPT_UNCLEAR, again)
     elif late.percent is None:
         yield Flag(FlagCode.TIME_UNKNOWN, late.note)
+    notebooks = [one for one in submitter.attempts if one.has_notebook]
+    is_emptied = notebooks and notebooks[-1].is_blank and notebooks[-1].platform != PLAIN
+    if is_emptied and not all(one.is_blank for one in notebooks):
+        why = "the last notebook is blank, but an earlier one in attempts/ is not"
+        yield Flag(FlagCode.ATTEMPT_UNCLEAR, f"{why}: {CHOOSE_ONE}")
     if submitter.after_mail:
-        works = {one.work for one in [a for a in submitter.attempts if a.has_notebook][-2:]}
+        works = {one.work for one in notebooks[-2:]}
         if len(works) > 1 or late.percent:
-            yield Flag(FlagCode.ATTEMPT_UNCLEAR, AFTER_MAIL)
+            why = "an upload was imported after a mailed notebook"
+            yield Flag(FlagCode.ATTEMPT_UNCLEAR, f"{why}: {CHOOSE_ONE}")
     for lost in (lost for attempt in submitter.attempts for lost in attempt.lost):
         yield Flag(FlagCode.ATTEMPT_UNCLEAR, f"{lost}: {GET_IT_AGAIN}")
     if pending:

@@ -113,7 +113,8 @@ class Account:
     def _has_text(self, rebuilt: RebuiltCell) -> bool:
         cell = rebuilt.cell
         if cell.kind == "code":
-            return bool(prose_in(cell.source, self.reader.given_lines))
+            known = self.reader.given_lines
+            return bool(prose_in(cell.source, known) or links_in(cell.source, known))
         # An older release's wording of a cell is not the student's.
         older = rebuilt.edit_of and fuzz.partial_ratio(cell.source, rebuilt.edit_of.released)
         is_new = new_lines(cell.source, self.reader.given_lines) and (older or 0) < SIMILAR
