@@ -323,6 +323,7 @@ def test_a_late_addition_is_a_question_of_time(root, pattern):
     [
         (17, solved().write("written", "More."), 20),
         (17, solved().change(lambda h: h.notebook.metadata.clear()), UNKNOWN),
+        (17, solved().add("print(1)").append("hinge", "hinge([1], 0, [1], 1)  # Try."), UNKNOWN),
         (17, solved("ps1_margin"), UNKNOWN),
         (15, solved("ps1_margin"), 0),
         (15, blank(), FlagCode.ATTEMPT_UNCLEAR),
@@ -341,6 +342,33 @@ def test_an_upload_that_brings_no_new_answer_does_not_decide_alone(root, pattern
     assert costs(root) != [FlagCode.ATTEMPT_UNCLEAR]
 
 
+def test_with_a_gradebook_an_extension_for_nobody_may_be_anybodys(root):
+    state(root, f'[{PS}.extensions]\nzz = "1 day"\n{HANDED_IN}4101 = "2027-01-17"')
+    files = {"quillada_LATE_4101_880011_a.ipynb": "a", "fernbo_4102_880012_a.ipynb": "b"}
+    take(root, files, roster=CANVAS)
+    assert costs(root) == [FlagCode.OWNER_UNCLEAR, 0]
+
+
+def test_nobody_is_taken_to_be_on_time_while_their_time_may_be_misspelt(root):
+    state(root, f'everyone_else = "on time"\n{HANDED_IN}aqiull = "2027-01-17"')
+    take(root, {"aquill.ipynb": "a", "bfern.ipynb": "b"})
+    assert costs(root) == [FlagCode.OWNER_UNCLEAR, 0]
+
+
+@pytest.mark.parametrize("table", ["extensions", "handed_in"])
+def test_an_entry_under_an_id_of_two_students_is_refused(root, table):
+    state(root, f'[{PS}.{table}]\n4102 = "2027-01-17"')
+    take(root, {"fernbo_4102_880012_a.ipynb": "b"}, roster=CANVAS.replace("S001", "4102"))
+    with pytest.raises(CourseError, match="an id of both"):
+        standing(root)
+
+
+def test_two_blackboard_titles_in_one_download_are_refused(root):
+    names = (f"{title}_ada_attempt_2027-01-14-13-00-00_a.ipynb" for title in ("PS2", "PS2 trial"))
+    with pytest.raises(CourseError, match="one title at a time"):
+        take(root, dict.fromkeys(names, "a"))
+
+
 @pytest.mark.parametrize(("due", "cost"), [("23:59", 10), ("12:00", UNKNOWN)])
 def test_a_date_with_no_hour_counts_only_if_every_hour_costs_the_same(root, due, cost):
     take(root, {"ada.ipynb": "work"})
@@ -353,7 +381,9 @@ def test_a_date_with_no_hour_counts_only_if_every_hour_costs_the_same(root, due,
     ("key", "cost"),
     [
         ("ada.quill@example.edu", FlagCode.OWNER_UNCLEAR),
+        ("Quill, Ada", FlagCode.OWNER_UNCLEAR),
         ("410001", FlagCode.OWNER_UNCLEAR),
+        ("14010", FlagCode.OWNER_UNCLEAR),
         ("bo.fern@example.edu", 20),
         ("41001", 0),
     ],

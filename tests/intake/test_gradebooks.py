@@ -78,6 +78,12 @@ def test_a_column_with_more_words_may_be_another_assignment(read, others):
         book.column(PS)
 
 
+@pytest.mark.parametrize(("maximum", "mark"), [("1,000.00", "."), ("1.000,00", ",")])
+def test_a_thousands_separator_is_not_the_decimal_mark(read, maximum, mark):
+    sheet = read(CANVAS.replace("10.00", f'"{maximum}"'))
+    assert (sheet.column(PS).maximum, sheet.column(PS).decimal_mark) == (1000, mark)
+
+
 def test_a_doubtful_column_is_asked_for(read):
     book = read(with_titles("PS2 (1)", "PS2 quiz (2)", "Soft margin (3)"))
     with pytest.raises(CourseError, match=r'(?s)More than one.*--column "PS2 quiz \(2\)"'):

@@ -26,6 +26,8 @@ NAMES = {
         "quillada_41_880041_ps2_2027_115_final.ipynb": ("41", "ps2_2027_115_final.ipynb"),
         "quill_ada4106_question_55012_880051_ps2.ipynb": ("4106", "ps2.ipynb"),
         "fern_bo4107_question_55012_880052_a_1_222_b.ipynb": ("4107", "a_1_222_b.ipynb"),
+        "mossdi_4108_880053_question_1_6_ps2.ipynb": ("4108", "question_1_6_ps2.ipynb"),
+        "larked_LATE_4109_880054_q_7_question_1_6_a": ("4109", "q_7_question_1_6_a"),
         "reedcy_4105_text.html": ("4105", "text.html"),
         "LATE_anon_Qx3tz_880048_ps2.ipynb": ("anon-Qx3tz", "ps2.ipynb"),
     },

@@ -42,6 +42,7 @@ def test_a_pasted_table_is_the_typed_one(read, table):
         ("4102\t01/02/2027 09:30", "ambiguous"),
         ("4102\t2027-01-16\n4102\t2027-01-17", "second time"),
         ("4102 2027-01-16", "needs an id, a comma"),
+        ("id,time,Time zone\n4102,2027-01-16 09:30,EST", "not a time"),
         ("late.csv", "needs an id, a comma"),
         ("Fern\t4102\t2027-01-16", "not a time"),
         ("id,time\n,2027-01-16", "no id"),

@@ -11,7 +11,7 @@ from svmlib.course.intake.platforms import CANVAS, MOODLE
 from svmlib.course.intake.table import CsvCell, CsvTable, Row, readings
 from svmlib.course.intake.times import iso_time
 
-DECIMAL = re.compile(r"\d+([.,])\d\d?")
+DECIMAL = re.compile(r"\d+([.,])\d\d?(?!\d)")
 CANVAS_TITLE = re.compile(r"(.*?)\s*\((\d+)\)")
 CANVAS_ID = re.compile(r"(\d+)(?:[.,]0+)?")
 CANVAS_NAMES = ("student", "lastname", "firstname")

@@ -8,9 +8,10 @@ from posixpath import basename, dirname, join
 
 from svmlib.course.intake.names import is_hidden, unused
 from svmlib.course.repair.folder import BLACKBOARD_RECEIPT, RECEIPTS, Folder
-from svmlib.course.repair.notebook import Unreadable, digest_of, read_cells, read_text
+from svmlib.course.repair.notebook import Cell, Unreadable, digest_of, read_cells, read_text
 from svmlib.course.repair.other_files import typed_text
 from svmlib.course.repair.rebuild import RebuiltCell, rebuild
+from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import RECOGNISED, SourceCell, Template
 
 Contents = Mapping[str, bytes]  # by path
@@ -34,12 +35,20 @@ def versions(files: Contents, templates: Sequence[Template]) -> Contents:
 
 
 def answers_digest(notebooks: Contents, templates: Sequence[Template]) -> str:
-    """A digest of the student's own cells. Empty if there is none, or a notebook cannot be read."""
+    """A digest of the answer cells that earn points. Empty if a notebook cannot be read."""
+    marked = {a for t in templates for c in t.cells if c.points for a in t.answers_for(c)}
     try:
-        cells = [one.cell for content in notebooks.values() for one in _own(content, templates)]
+        cells = [one for content in notebooks.values() for one in _own(content, templates)]
     except Unreadable:
         return ""
-    return digest_of(text for one in cells for text in (one.source, *one.pictures)) if cells else ""
+    texts = [text for one in cells if one.source_cell in marked for text in _substance(one.cell)]
+    return digest_of(texts) if texts else ""
+
+
+def _substance(cell: Cell) -> list[str]:
+    """A cell's text and pictures, less the comments and trial calls of code."""
+    statements = parse(cell.source).statements if cell.kind == "code" else ()
+    return [s.text for s in statements if s.binds or s.changes] or [cell.source, *cell.pictures]
 
 
 def is_blank(notebooks: Contents, templates: Sequence[Template]) -> bool:

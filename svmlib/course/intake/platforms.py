@@ -79,7 +79,8 @@ CANVAS = Platform(
     "Canvas",
     (
         rf"(?P<prefix>{LATE}(?P<anon>anon)_(?P<id>[^_/]+)_(?P<serial>\d+)_)(?P<file>.+)",
-        r"[^/]{0,200}?(?<!\d)(?P<id>\d+)_question_(?P<quiz>\d+)_"
+        # A quiz's, unless an upload's numbers come first: then "question" is the student's word.
+        r"(?:(?!_\d+_\d{3,}_)[^/]){0,200}?(?<!\d)(?P<id>\d+)_question_(?P<quiz>\d+)_"
         r"(?P<serial>\d+)_(?P<file>.+)",
         rf"(?P<prefix>{CANVAS_NAME}_{LATE}{UPLOAD})(?P<file>.+)",
         rf"{NAME}_{LATE}(?P<id>\d+)_(?P<file>(text|link)\.html)",
@@ -191,7 +192,7 @@ def _drop_title(parsed_names: ParsedNames, known: Collection[str]) -> ParsedName
             names.update(_receipt(entry))
     heads = {parsed.id for parsed in parsed_names.values()}
     shared = os.path.commonprefix(list(heads))
-    titles = [shared[: cut + 1] for cut, letter in enumerate(shared) if letter == "_"] or [""]
+    titles = [shared[: cut + 1] for cut, letter in enumerate(shared) if letter == "_"]
 
     def is_proven(title: str) -> bool:
         users = {head.removeprefix(title) for head in heads}
@@ -201,7 +202,7 @@ def _drop_title(parsed_names: ParsedNames, known: Collection[str]) -> ParsedName
     if (title := next(filter(is_proven, titles), None)) is None:
         raise CourseError(
             f"Cannot tell where the title ends and the user begins in {min(heads)}. Keep "
-            f"Blackboard's .txt file for the attempt beside it. {RENAME}"
+            f"Blackboard's .txt file beside it, and import one title at a time. {RENAME}"
         )
     return {
         entry: replace(

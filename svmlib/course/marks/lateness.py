@@ -108,7 +108,7 @@ def lateness(
     if arrival.time:
         late = _charge(arrival, arrival.time, deadline, known, granted)
         if late.days and arrival.is_addition:
-            doubt = f"a late upload left its notebook as it was, at {arrival.time:%Y-%m-%d %H:%M}"
+            doubt = f"a late upload changed no answer cell, at {arrival.time:%Y-%m-%d %H:%M}"
             return _unknown(deadline, doubt, answer)
         return late
     if arrival.on_time:

@@ -11,6 +11,7 @@ from svmlib.course.intake.gradebooks import CANVAS_ID, title_key
 ID_TITLES = "id studentid canvasuserid userid sisloginid loginid login username email emailaddress"
 ID_TITLES += " sisuserid student"
 TIME_TITLE = re.compile(r"(handedin|handin|submitted|submission)?(at|on)?(date)?(time(stamp)?)?")
+ZONE_TITLES = ("zone", "timezone", "tz", "offset", "utcoffset")
 HAS_TIME = re.compile(r"\d|\bon\s+time\b", re.IGNORECASE)
 ATTEMPT = re.compile(r"\s+(?:attempt\s+(\S+)|([0-9a-f]{8}))$", re.IGNORECASE)
 
@@ -36,6 +37,7 @@ def pasted_times(text: str) -> Iterator[tuple[str, dict[str, str]]]:
                 raise ValueError(f'has more cells than titles in the row "{", ".join(row)}"')
             # The commas of "Jan 16, 2027" may have split the last cell.
             student, when = row[ids[0]], [row[i] for i in times] + row[len(titles) :]
+            when += [row[i] for i, title in enumerate(titles) if title in ZONE_TITLES and any(when)]
             if "attempt" in titles and any(when) and (cell := row[titles.index("attempt")]):
                 when.append(f"attempt {cell}")
         if time := " ".join(when).strip():

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 
 from svmlib.course.course import Course
 from svmlib.course.flags import Flag, FlagCode
@@ -11,8 +10,9 @@ from svmlib.course.intake.ledger import Ledger, Person, Submitter
 from svmlib.course.intake.platforms import CANVAS, MOODLE, PLAIN
 from svmlib.course.intake.roster import Roster, join
 from svmlib.course.intake.teams import Members, listed_teams, team_by_member, upload_name
-from svmlib.course.marks.deadlines import FILE, Deadline, read_deadline, suggestion
+from svmlib.course.marks.deadlines import FILE, read_deadline
 from svmlib.course.marks.lateness import DOWNLOAD_AGAIN, Lateness, arrival_of, lateness, only_entry
+from svmlib.course.marks.strays import Strays, refuse_shared
 
 UNSUBMITTED = (
     "the worksheet shows a draft, a reopened attempt or no submission. If it is out of date, "
@@ -67,7 +67,9 @@ def standings(
     unlisted, team_doubts = _team_doubts(ledger, roster.platform == CANVAS.name, uploads)
     doubts = team_doubts | doubts
     extensions = deadline.extensions if deadline else {}
-    rows, known = [], set()
+    handed_in = deadline.handed_in if deadline else {}
+    refuse_shared([*extensions, *handed_in], roster)
+    rows, known, assumed_on_time = [], set(), set()
     for hand_in, members in owners.items():
         submitter = ledger.students.get(hand_in, Submitter())
         people = [person for person in members.values() if person]
@@ -84,6 +86,9 @@ def standings(
         folder = course.submitted(assignment, hand_in)
         arrival = arrival_of(folder, submitter, ledger.timestamps.get(hand_in, ()))
         late = lateness(arrival, deadline, ids, [one.extension for one in people if one.extension])
+        is_stated = arrival.time or arrival.on_time or only_entry(handed_in, ids, "handed_in")
+        if deadline and deadline.percent_per_day and deadline.others_on_time and not is_stated:
+            assumed_on_time.add(hand_in)
         flags = tuple(_flags(submitter, late, doubts.get(hand_in), hand_in in ledger.pending))
         from_moodle = submitter.attempts and submitter.attempts[-1].platform == MOODLE.name
         if from_moodle and people and all(person.unsubmitted for person in people):
@@ -111,8 +116,16 @@ def standings(
         rows.append(row)
         theirs = (row.person.id, *row.person.aliases) if row.person else ()
         known |= {id.casefold() for id in (row.student_id, *theirs)}
-    strangers = {_local_part(id): id for id in extensions if id.casefold() not in known}
-    return [_with_likely_extension(r, strangers) for r in rows], list(_unknown_ids(deadline, known))
+    stray_extensions, stray_times = Strays(extensions, known), Strays(handed_in, known)
+    for place, row in enumerate(rows):
+        own, doubt = [row.student_id, row.name], ""
+        if row.late.percent:  # A gradebook lists everyone, so a stray is then surely a slip.
+            doubt = stray_extensions.doubt(own, is_any_likely=bool(ledger.roster))
+        elif row.hand_in in assumed_on_time:
+            doubt = stray_times.doubt(own)
+        if doubt:
+            rows[place] = replace(row, flags=(*row.flags, Flag(FlagCode.OWNER_UNCLEAR, doubt)))
+    return rows, stray_extensions.warnings() + stray_times.warnings()
 
 
 def _owners(
@@ -198,23 +211,6 @@ def _with_extension_doubt(row: Standing, extended: Sequence[str]) -> Standing:
     return replace(row, flags=(*row.flags, Flag(FlagCode.OWNER_UNCLEAR, doubt)))
 
 
-def _with_likely_extension(row: Standing, strangers: Mapping[str, str]) -> Standing:
-    """Nor is it if an extension for no known student is under nearly their id or name."""
-    own = map(_local_part, (row.student_id, row.name)) if row.late.percent else ()
-    if not (alike := [key for name in own for key in get_close_matches(name, strangers, 1, 0.8)]):
-        return row
-    doubt = (
-        f'the extension for "{strangers[alike[0]]}" may be theirs: write {row.student_id} in its '
-        f"place in {FILE}, or add --roster, or take it out until that student hands in"
-    )
-    return replace(row, flags=(*row.flags, Flag(FlagCode.OWNER_UNCLEAR, doubt)))
-
-
-def _local_part(name: str) -> str:
-    """So that ada.quill@example.edu is like Ada Quill."""
-    return upload_name(name.partition("@")[0])
-
-
 def _flags(
     submitter: Submitter, late: Lateness, doubt: str | None, pending: bool
 ) -> Iterator[Flag]:
@@ -259,9 +255,3 @@ def _missing(
         for id in sorted(absent - set(course.excluded_students())):
             if (student := known.get(id, Submitter())).lasting:
                 yield Standing(id, None, names.get(id) or student.name)
-
-
-def _unknown_ids(deadline: Deadline | None, known: set[str]) -> Iterator[str]:
-    for name in (*deadline.extensions, *deadline.handed_in) if deadline else ():
-        if name.casefold() not in known:
-            yield f'{FILE} names "{name}", who is no known student.{suggestion(name, known)}'
