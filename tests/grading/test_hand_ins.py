@@ -46,6 +46,7 @@ ESSAY = "A larger C narrows the street, so not every point is safe."
 CHECKPOINT = f".ipynb_checkpoints/{PS2}-checkpoint.ipynb"
 SCRIPT = (ROOT / "release/svm.py").read_text(encoding="utf-8")
 PDF = pdf_of([ESSAY])
+ON_COLAB = "https://colab.research.google.com/drive/made-up"
 LOOP = "while True:\n    pass"
 
 
@@ -531,6 +532,7 @@ FLAGS_ON = {
             "mended in the essay": wrong().write("written", f"Also: {BODY.strip()}"),
             "picture far away": far(wrong(), "![mine](data:image/png;base64,AAAA)"),
             "link far away": far(without_hinge(), "Mine is at https://example.org/mine"),
+            "link to their own notebook": far(wrong(), f"The last version is at {ON_COLAB}"),
             "link in a comment": without_hinge().add("1  # https://example.org/mine", "setup"),
             "other name and order": solved()
             .write("hinge", STUB)
@@ -716,6 +718,12 @@ FLAGS_ON = {
         14,
         NEWER,
         ["hinge-check"],
+    ),
+    "link handed in": (
+        {FILE: wrong(), "link.html": f'<a href="{ON_COLAB}">Here</a>'.encode()},
+        14,
+        UNSEEN,
+        ["hinge-check", "written"],
     ),
     "essay as slides": ({FILE: solved(), "a.pptx": zipped({"a": b""})}, FULL, UNSEEN, ["written"]),
     "essay as a photo": ({FILE: solved(), "a.webp": b"RIFF\0\xff"}, FULL, UNSEEN, ["written"]),

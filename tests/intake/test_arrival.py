@@ -342,6 +342,14 @@ def test_an_upload_that_brings_no_new_answer_does_not_decide_alone(root, pattern
     assert costs(root) != [FlagCode.ATTEMPT_UNCLEAR]
 
 
+def test_a_brightspace_comment_may_be_as_late_as_the_last_upload(root):
+    files = dict.fromkeys(uploads(UPLOADS[0], {15: "a.ipynb", 17: "a.ipynb"}), solved().bytes())
+    index = "<table><tr><td>Quill, Ada</td></tr><tr><td>It narrows the street.</td></tr></table>"
+    templates = load_assignment(make_course(root / "course"), PS).templates
+    take(root, files | {"index.html": index}, templates=templates)
+    assert costs(root) == [UNKNOWN]
+
+
 def test_with_a_gradebook_an_extension_for_nobody_may_be_anybodys(root):
     state(root, f'[{PS}.extensions]\nzz = "1 day"\n{HANDED_IN}4101 = "2027-01-17"')
     files = {"quillada_LATE_4101_880011_a.ipynb": "a", "fernbo_4102_880012_a.ipynb": "b"}

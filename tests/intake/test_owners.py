@@ -386,3 +386,9 @@ def test_a_quiz_id_that_only_ends_in_a_listed_one_is_refused(tmp_path):
 def test_a_version_or_another_students_name_is_refused(tmp_path, names):
     with pytest.raises(CourseError, match="Nothing was imported"):
         take(tmp_path, dict.fromkeys(names, ""), roster=CANVAS if len(names) == 1 else None)
+
+
+@pytest.mark.parametrize("name", ["Copy of bo", "Kopie von ada", "mended-ada", "newada"])
+def test_a_word_before_a_name_makes_no_new_student(tmp_path, name):
+    with pytest.raises(CourseError, match="add --plain"):
+        take(tmp_path, {"ada.ipynb": "a", f"{name}.ipynb": "b"})

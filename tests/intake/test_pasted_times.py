@@ -43,6 +43,8 @@ def test_a_pasted_table_is_the_typed_one(read, table):
         ("4102\t2027-01-16\n4102\t2027-01-17", "second time"),
         ("4102 2027-01-16", "needs an id, a comma"),
         ("id,time,Time zone\n4102,2027-01-16 09:30,EST", "not a time"),
+        ("id,submitted at (UTC)\n4102,2027-01-16 09:30", "names a zone"),
+        ("All times are Eastern\nid,time\n4102,2027-01-16 09:30", "names a zone"),
         ("late.csv", "needs an id, a comma"),
         ("Fern\t4102\t2027-01-16", "not a time"),
         ("id,time\n,2027-01-16", "no id"),

@@ -27,11 +27,12 @@ GROUP = re.compile(
 )
 # Where a name may end, and a version's begin: ada_new, ada2, adafinal.
 NAME_END = re.compile(r"[-_. ]|(?<=[a-z])(v?\d+|final|new|old|late|fixed)$|$", re.IGNORECASE)
+NAME_START = re.compile(r"[-_. ]|^(final|new|old|late|fixed)", re.IGNORECASE)  # fixed_ada
 # Brackets, a spaced dash, a date, a time, a number among other words, three words, or a version.
 MACHINE_MADE = re.compile(
     r"[()]| - |\d\d[-:.]\d\d[-:.]\d|^submission[-_ ]?\d|[-_ ]20\d\d-?[01]\d-?[0-3]\d"
     r"|^(?=(.*?[-_ ]+[^-_ ]){2})(.*[-_ ])?\d{3,}([-_ ]|$)|^[^_]+(_[^_]+){2}"
-    r"|[-_. ](v\d+|draft|final|fixed)$",
+    r"|[-_. ](v\d+|draft|final|fixed)$|^(copy of|draft|final|fixed)[-_. ]",
     re.IGNORECASE,
 )
 
@@ -155,6 +156,7 @@ def refuse_unclear_ids(
         spellings.setdefault(name.casefold(), set()).add(name)
     for name in sorted(new):
         stems = [name[: cut.start()] for cut in NAME_END.finditer(name)]
+        stems += [name[cut.end() :] for cut in NAME_START.finditer(name)]
         near = {one for stem in stems for one in spellings.get(stem.casefold(), ())} - {name}
         if near or is_closed:
             guess = f' It may be "{min(near)}".' if near else ""

@@ -28,13 +28,15 @@ def refuse_unowned(entries: Iterable[FileEntry], advice: str) -> None:
 
 
 def brightspace_comments(index: FileEntry, parsed_names: ParsedNames) -> ParsedNames:
-    """A comments.txt for each attempt of each student who has text of their own in index.html."""
+    """A comments.txt for each student who has text of their own in index.html. It goes with their
+    last attempt, since it may have been typed as late as that."""
     try:
         said = _text_by_student(index.read(), parsed_names)
     except Unreadable as why:
         raise CourseError(f"{index.path} holds students' comments, but it {why}.") from None
     comments = {}
-    for entry, parsed in {(c.id, c.time): (e, c) for e, c in parsed_names.items()}.values():
+    oldest_first = sorted(parsed_names.items(), key=lambda pair: pair[1].time or "")
+    for entry, parsed in {c.id: (e, c) for e, c in oldest_first}.values():
         if text := "\n".join(said[parsed.id]).encode():
             path = f"{index.path} ({parsed.id})"
             file = FileEntry(path, len(text), entry.saved, partial(bytes, text))

@@ -12,6 +12,10 @@ ID_TITLES = "id studentid canvasuserid userid sisloginid loginid login username 
 ID_TITLES += " sisuserid student"
 TIME_TITLE = re.compile(r"(handedin|handin|submitted|submission)?(at|on)?(date)?(time(stamp)?)?")
 ZONE_TITLES = ("zone", "timezone", "tz", "offset", "utcoffset")
+NAMES_A_ZONE = re.compile(
+    r"(?<![A-Za-z])([ECMP][SD]?T|[CEW]ES?T|A[ECW][SD]T|[BIJK]ST|(?i:utc|gmt|aoe|eastern|pacific"
+    r"|central|mountain|(america|europe|asia|africa|australia)(?=/)))(?![A-Za-z])"
+)
 HAS_TIME = re.compile(r"\d|\bon\s+time\b", re.IGNORECASE)
 ATTEMPT = re.compile(r"\s+(?:attempt\s+(\S+)|([0-9a-f]{8}))$", re.IGNORECASE)
 
@@ -23,6 +27,10 @@ def pasted_times(text: str) -> Iterator[tuple[str, dict[str, str]]]:
     top = next((i for i, row in enumerate(rows[:10]) if all(_columns(row))), None)
     if top is None and rows and rows[0][1:] and not HAS_TIME.search(" ".join(rows[0])):
         top = 0
+    above = [cell for row in rows[: 0 if top is None else top + 1] for cell in row]
+    for cell in filter(NAMES_A_ZONE.search, above):
+        if title_key(cell) not in ZONE_TITLES:
+            raise ValueError(f'names a zone in "{cell}". Put it in a column titled "zone" instead')
     header, rows = ([], rows) if top is None else (rows[top], rows[top + 1 :])
     titles, (ids, times) = [*map(title_key, header)], _columns(header)
     if not (ids and times) and len([*filter(None, titles)]) > 2:

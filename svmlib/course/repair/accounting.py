@@ -15,7 +15,7 @@ from svmlib.course.repair.notebook import (
     lines_of,
 )
 from svmlib.course.repair.other_files import MAX_SHOWN, FileReader, OtherFile, new_lines
-from svmlib.course.repair.prose import links_in, prose_in, remarks_in, results_in
+from svmlib.course.repair.prose import OWN_NOTEBOOK_LINK, links_in, prose_in, remarks_in, results_in
 from svmlib.course.repair.rebuild import RebuiltCell, neighbours, place_of
 from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import SIMILAR, SourceCell, Template
@@ -136,7 +136,8 @@ class Account:
             file = OtherFile(
                 "a cell elsewhere in the notebook",
                 digest_of([cell.source, *sorted(pictures)]),
-                has_fragment=bool(pictures or results_in(cell.source, known)),
+                has_fragment=bool(pictures or results_in(cell.source, known))
+                or OWN_NOTEBOOK_LINK in cell.source,
                 has_link=bool(links_in(cell.source, self.template.lines)),
             )
             found += [file] if file.has_fragment or file.has_link else []

@@ -24,7 +24,7 @@ from svmlib.course.repair.notebook import (
     squeezed,
 )
 from svmlib.course.repair.overlooked import definitions
-from svmlib.course.repair.prose import links_in, prose_in, remarks_in, results_in
+from svmlib.course.repair.prose import OWN_NOTEBOOK_LINK, links_in, prose_in, remarks_in, results_in
 from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import Template
 
@@ -86,7 +86,9 @@ class FileReader:
             cells = read_cells(content)
         except Unreadable:
             is_damaged = b'"cell_type"' in content or name.lower().endswith((".ipynb", ".icloud"))
-            if is_damaged or _ARCHIVE.match(content):
+            # Colab writes the notebook's own address into each script that it exports.
+            is_link = OWN_NOTEBOOK_LINK.encode() in content and not name.endswith(".py")
+            if is_damaged or _ARCHIVE.match(content) or (is_link and len(content) < MAX_SHOWN):
                 return replace(file, is_opaque=True, may_be_notebook=True)
             text = read_text(content)
             if text is None or content.startswith(b"%PDF") or re.match(r"\s*<[!?]?\w", text):

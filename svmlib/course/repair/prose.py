@@ -28,6 +28,7 @@ _SENTENCE_END = re.compile(r"[^\W\d]{2}[.!?](?!\w)|[。！？]")
 _ANY_QUESTION = r"\b(q|question|written|essay|answer|explanation)"
 _RESULT = re.compile(r"(?:^|[`:])[ \t>]*+(return[ (\[-][^`]*|(?:\w+ ?= ?)?lambda\b[^`]*)")
 _LINK = re.compile(r"https?://([\w.-]+)\S*")
+OWN_NOTEBOOK_LINK = "colab.research.google.com/drive/"
 # Sites to look things up in, where no student can put a notebook.
 _REFERENCE = re.compile(
     r"(^|\.)((wikipedia|numpy|scipy|python|matplotlib|scikit-learn|pydata|jupyter|arxiv|doi"
