@@ -19,9 +19,10 @@ from svmlib.time_limit import OutOfTime, run_within
 Function = Callable[..., Any]
 
 LIBRARIES = ("svmlib", "sklearn")
-# The grader's own code, the helpers it lends and whatever an import runs are not borrowed work.
+# The grader's own code, its hints and helpers, and whatever an import runs are not borrowed work.
 BYSTANDERS = (
     "svmlib.course",
+    "svmlib.checks.hints",
     "svmlib.checks.reference_helpers",
     "svmlib.__getattr__",
     "svmlib.time_limit",

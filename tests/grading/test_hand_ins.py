@@ -108,6 +108,19 @@ def widget_state(hand_in):
 
 # Full marks, and the words that must be in the student's notes.
 RIGHT = {
+    "asks for a hint": (hinge_that("hint('hinge')"), None),
+    "helper found by its name": (
+        solved().write(
+            "hinge", f"{HELPER}\n{USES_HELPER.replace('floor', 'eval(F)')}\nF = 'floor'"
+        ),
+        None,
+    ),
+    "helper registered by a decorator": (
+        solved().write(
+            "hinge", f"R = []\n@R.append\n{HELPER}\n{USES_HELPER.replace('floor', 'R[0]')}"
+        ),
+        None,
+    ),
     "clean": (solved(), None),
     "answer duplicated": (solved().duplicate("hinge"), "duplicated cells: hinge"),
     "test duplicated": (solved().duplicate("hinge-check"), "duplicated cells: hinge-check"),
@@ -797,6 +810,13 @@ FOR_PYTHON_3_12 = {
     "batched": hinge_that("batched(w, 1)").add("from itertools import batched", "setup"),
     "constant beside nested quotes": hinge_that("K").add('J, K = 1, f"{"a"}"', "setup"),
     "error swallowed": hinge_that("try:\n    math.sumprod(w, x)\nexcept Exception:\n    return 0"),
+    **{
+        f"in a module: {line}": {
+            FILE: solved().write("hinge", f"from mine import floor\n{USES_HELPER}"),
+            "mine.py": f"import math\n{line}\n{HELPER}".encode(),
+        }
+        for line in ("type Row = list", "math.sumprod([], [])")
+    },
     "new keyword": hinge_that("math.nextafter(1, 0, steps=0)"),
     "nested quotes": hinge_that('f"{", ".join("ab")}"'),
     "generic helper": solved()
@@ -850,6 +870,7 @@ WRITTEN = {
     "beside code": solved().add(f"{TRIAL}  # {ESSAY}", "hinge"),
     "as a picture": solved().add(f"Image({ESSAY.encode()!r})", "written"),
     "in an output": solved().add("input()").change(lambda h: printed(h.cells[-1], ESSAY)),
+    "as a LaTeX comment": solved().add(f"% {ESSAY}"),
     "as a string": solved().add(f"answer = {ESSAY!r}"),
     "in a second notebook": {FILE: solved(), "b": second_notebook(new_cell(ESSAY, "markdown"))},
     "in LaTeX": {FILE: solved(), "a.tex": f"\\section{{7}}\n{ESSAY}".encode()},
@@ -936,6 +957,16 @@ def test_a_flag_stands_on_just_the_cells_that_it_concerns(marks, student):
     row, (_, points, code, cells) = marks[student], FLAGS_ON[student]
     assert (row.status, row.points_so_far) == ("needs_attention", points)
     assert flags_of(row) == {(cell, code) for cell in cells}
+
+
+def test_the_marker_sees_an_answer_that_only_the_checkpoint_holds(tmp_path):
+    course, (draft, full) = (
+        make_course(tmp_path),
+        (solved().write("written", t) for t in ("?", ESSAY)),
+    )
+    grade(course, {"ada": {FILE: draft, CHECKPOINT: full}})
+    (flag,) = marks_of(course)["ada"].exercises[-1].result.flags
+    assert flag.excerpt == ESSAY
 
 
 def test_a_link_in_a_comment_goes_to_the_marker(tmp_path):

@@ -326,6 +326,7 @@ def test_a_late_addition_is_a_question_of_time(root, pattern):
         (17, solved().add("print(1)").append("hinge", "hinge([1], 0, [1], 1)  # Try."), UNKNOWN),
         (17, solved("ps1_margin"), UNKNOWN),
         (15, solved("ps1_margin"), 0),
+        (15, blank().write("written", "Only this."), FlagCode.ATTEMPT_UNCLEAR),
         (15, blank(), FlagCode.ATTEMPT_UNCLEAR),
     ],
 )

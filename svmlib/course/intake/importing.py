@@ -19,7 +19,7 @@ from svmlib.course.intake.download import open_download
 from svmlib.course.intake.gradebooks import read_gradebook, read_teams
 from svmlib.course.intake.identifying import FolderNames
 from svmlib.course.intake.ledger import Attempt, Ledger, Person
-from svmlib.course.intake.merging import answers_digest, is_blank, unzipped, versions, work_digest
+from svmlib.course.intake.merging import answers_in, unzipped, versions, work_digest
 from svmlib.course.intake.names import safe_paths
 from svmlib.course.intake.ordering import add_attempt
 from svmlib.course.intake.plain import (
@@ -221,8 +221,7 @@ class Importer:
             prefix=max(parsed.prefix for parsed in parsed_names),
             lost=lost,
             has_notebook=bool(notebooks),
-            answers=answers_digest(notebooks, templates),
-            is_blank=is_blank(notebooks, templates),
+            answers=answers_in(notebooks, templates),
             work="" if lost else work_digest(contents),
             first_download=dates[-1],
             last_download=dates[-1],

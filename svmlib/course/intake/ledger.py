@@ -35,8 +35,7 @@ class Attempt:
     prefix: str = ""
     lost: list[str] = field(default_factory=list)  # files that could not be unpacked
     has_notebook: bool = True  # the assignment's
-    answers: str = ""  # a digest of its answers, if they could be read
-    is_blank: bool = False  # no answer in it is filled in
+    answers: dict[str, str] | None = None  # a digest of each that is filled in, if it could be read
     work: str = ""  # a digest of what the student made, however it was zipped or receipted
     # If the same files came again, `time` and `late` are of the first upload, `serial` of the last.
     first_serial: int | None = None

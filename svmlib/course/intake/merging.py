@@ -2,17 +2,17 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from posixpath import basename, dirname, join
 
 from svmlib.course.intake.names import is_hidden, unused
 from svmlib.course.repair.folder import BLACKBOARD_RECEIPT, RECEIPTS, Folder
 from svmlib.course.repair.notebook import Cell, Unreadable, digest_of, read_cells, read_text
 from svmlib.course.repair.other_files import typed_text
-from svmlib.course.repair.rebuild import RebuiltCell, rebuild
+from svmlib.course.repair.rebuild import rebuild
 from svmlib.course.repair.statements import parse
-from svmlib.course.repair.template import RECOGNISED, SourceCell, Template
+from svmlib.course.repair.template import RECOGNISED, Template
 
 Contents = Mapping[str, bytes]  # by path
 
@@ -34,29 +34,26 @@ def versions(files: Contents, templates: Sequence[Template]) -> Contents:
     }
 
 
-def answers_digest(notebooks: Contents, templates: Sequence[Template]) -> str:
-    """A digest of the answer cells that earn points. Empty if a notebook cannot be read."""
+def answers_in(notebooks: Contents, templates: Sequence[Template]) -> dict[str, str] | None:
+    """A digest of each answer that earns points and is filled in, by the name of its cell. None if
+    there is no notebook, or one cannot be read."""
     marked = {a for t in templates for c in t.cells if c.points for a in t.answers_for(c)}
-    try:
-        cells = [one for content in notebooks.values() for one in _own(content, templates)]
-    except Unreadable:
-        return ""
-    texts = [text for one in cells if one.source_cell in marked for text in _substance(one.cell)]
-    return digest_of(texts) if texts else ""
+    texts = defaultdict[str, list[str]](list)
+    for content in notebooks.values():
+        try:
+            cells = read_cells(content)
+        except Unreadable:
+            return None
+        for one in (one for template in templates for one in rebuild(template, cells).cells):
+            if one.source_cell and one.source_cell in marked and not one.is_blank:
+                texts[one.source_cell.name] += _substance(one.cell)
+    return {name: digest_of(texts[name]) for name in texts} if notebooks and templates else None
 
 
 def _substance(cell: Cell) -> list[str]:
     """A cell's text and pictures, less the comments and trial calls of code."""
     statements = parse(cell.source).statements if cell.kind == "code" else ()
     return [s.text for s in statements if s.binds or s.changes] or [cell.source, *cell.pictures]
-
-
-def is_blank(notebooks: Contents, templates: Sequence[Template]) -> bool:
-    """Whether there are notebooks, and they can be read, but no answer in them is filled in."""
-    with suppress(Unreadable):
-        cells = [one for content in notebooks.values() for one in _own(content, templates)]
-        return bool(cells) and all(one.is_blank for one in cells if one.source_cell)
-    return False
 
 
 def unzipped(files: Contents) -> Contents:
@@ -84,8 +81,7 @@ def merged(
 ) -> Contents:
     """The hand-in once `new` has come after `old`. All its files lie beside the notebook.
 
-    A notebook that lacks an earlier one's answer does not replace it if it may be only a part: a
-    mailed correction, or an upload with other answers.
+    A mailed notebook may hold just a correction, so it replaces none that has an answer it lacks.
     """
     old = {path: content for path, content in old.items() if path not in RECEIPTS}
     old_versions, new_versions = versions(old, templates), versions(new, templates)
@@ -94,12 +90,11 @@ def merged(
         return _with_additions(old, new, old_home)
     files, contents = dict(new), set(new.values())
     names = {name for path in new for name in _earlier_names(path)} - {*TYPED_TEXT}
-    now = _answered(new_versions.values(), templates)
+    now = answers_in(new_versions, templates) or {}
     for path, content in old.items():
         if NOTEBOOK.search(path):
-            before = _answered([content], templates)
-            is_part = before - now and (is_mailed or now - before)
-            is_replaced = _is_version(content, templates) and not is_part
+            before = (is_mailed and answers_in({path: content}, templates)) or {}
+            is_replaced = _is_version(content, templates) and before.keys() <= now.keys()
         else:
             is_replaced = basename(path) in names
         if not (is_replaced or content in contents):
@@ -142,17 +137,3 @@ def _is_version(notebook: bytes, templates: Sequence[Template]) -> bool:
     except Unreadable:
         return True
     return any(template.resemblance(cells) >= RECOGNISED for template in templates)
-
-
-def _answered(files: Iterable[bytes], templates: Sequence[Template]) -> set[SourceCell]:
-    """The answer cells that are filled in any of the notebooks among these files."""
-    cells = []
-    for content in files:
-        with suppress(Unreadable):
-            cells += _own(content, templates)
-    return {one.source_cell for one in cells if one.source_cell and not one.is_blank}
-
-
-def _own(notebook: bytes, templates: Sequence[Template]) -> list[RebuiltCell]:
-    cells = read_cells(notebook)
-    return [one for t in templates for one in rebuild(t, cells).cells if one.is_students]

@@ -56,7 +56,7 @@ def arrival_of(folder: Path, submitter: Submitter, timestamps: Collection[str] =
     *others, upload = submitter.uploads
     time = upload.time or submitter.awaited
     before = [one.answers for one in others if one.has_notebook][-1:]
-    is_same = bool(upload.answers) and before == [upload.answers]
+    is_same = upload.answers is not None and before == [upload.answers]
     arrival = Arrival(
         datetime.fromisoformat(time) if time else None,
         upload.late,

@@ -222,10 +222,11 @@ def _flags(
     elif late.percent is None:
         yield Flag(FlagCode.TIME_UNKNOWN, late.note)
     notebooks = [one for one in submitter.attempts if one.has_notebook]
-    is_emptied = notebooks and notebooks[-1].is_blank and notebooks[-1].platform != PLAIN
-    if is_emptied and not all(one.is_blank for one in notebooks):
-        why = "the last notebook is blank, but an earlier one in attempts/ is not"
-        yield Flag(FlagCode.ATTEMPT_UNCLEAR, f"{why}: {CHOOSE_ONE}")
+    if notebooks and notebooks[-1].platform != PLAIN and notebooks[-1].answers is not None:
+        earlier = {name for one in notebooks for name in one.answers or ()}
+        if lacking := ", ".join(sorted(earlier - notebooks[-1].answers.keys())):
+            why = f"the last notebook leaves blank what one in attempts/ answers ({lacking})"
+            yield Flag(FlagCode.ATTEMPT_UNCLEAR, f"{why}: {CHOOSE_ONE}")
     if submitter.after_mail:
         works = {one.work for one in notebooks[-2:]}
         if len(works) > 1 or late.percent:

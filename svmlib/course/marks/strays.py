@@ -55,4 +55,4 @@ def refuse_shared(keys: Iterable[str], roster: Roster) -> None:
 
 def _spelling(name: str) -> str:
     """So that ada.quill@example.edu is Ada Quill."""
-    return upload_name(name.partition("@")[0])
+    return upload_name(name.partition("@")[0]).lstrip("0")

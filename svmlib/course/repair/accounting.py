@@ -66,7 +66,7 @@ class Account:
 
     def flag_for_marker(self, cells: Sequence[RebuiltCell], answer: SourceCell) -> Flag | None:
         """A flag that names what the marker of a written answer should read with it."""
-        files = [f for f in self.reader.files if (f.text or f.is_opaque) and not f.is_copy]
+        files = [f for f in self.reader.files if (f.text or f.is_opaque) and not f.is_compared]
         place = place_of(cells, answer)
         loose = self._loose(cells, answer, beside_answer=True) if answer.is_answer else []
         unread = [cell for cell in loose if cell.source not in cells[place].cell.source]

@@ -46,13 +46,13 @@ def has_newer_syntax(source: str) -> bool:
     return not parse(_in_older_syntax(source)).error
 
 
-def name_from_other_version(statement: ast.stmt, imports: str) -> str:
+def name_from_other_version(tree: ast.AST, imports: str) -> str:
     """A name in it that needs another version, or "". `imports` is the notebook's code."""
     modules = {"np": "numpy"} | {
         alias: module for module, alias in re.findall(r"\bimport +(\w+) +as +(\w+)", imports)
     }
     starred = re.findall(r"\bfrom +(\w+) +import +\*", imports)
-    for module, name in _names_used(statement, starred):
+    for module, name in _names_used(tree, starred):
         if _is_in_other_version(module := modules.get(module, module), name):
             return f"{module}.{name}"
     return ""

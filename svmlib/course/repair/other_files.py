@@ -54,7 +54,7 @@ class OtherFile:
     functions: frozenset[str] = frozenset()  # Those of the assignment that it defines anew.
     is_opaque: bool = False  # Formgrader cannot show it, or not all of it.
     may_be_notebook: bool = False  # It is opaque, and could hold a whole other version.
-    is_copy: bool = False
+    is_compared: bool = False  # It is a copy, whose written answers are compared with these.
     has_fragment: bool = False  # Code that was not run, and could mend any answer.
     has_link: bool = False  # It could lead to a missing answer.
 
@@ -106,7 +106,7 @@ class FileReader:
             file = replace(file, has_fragment=has_fragment, has_link=has_link)
         if not (is_opaque or functions or file.has_fragment or file.has_link):
             file = replace(file, digest=digest_of([text]))
-        return replace(file, is_copy=is_copy)
+        return replace(file, is_compared=is_copy and ".ipynb_checkpoints/" not in name)
 
     def _is_imported(self, name: str) -> bool:
         code = [parse(cell.source) for cell in self.graded.cells if cell.kind == "code"]

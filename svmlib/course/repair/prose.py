@@ -140,7 +140,7 @@ def _lines(source: str, known: Container[str]) -> Iterator[_Line]:
             in_block = bool(_HEADER.match(bare)) or (bare.rstrip()[-1] == ":" and _is_code(bare))
         if in_block and (bare.strip() or (line[0].isspace() and index < last_code)):
             yield _Line("", True)
-        elif not line.lstrip().startswith(("%", "!")) and letters(line) not in known:
+        elif not re.match(r"\s*(%\S|!)", line) and letters(line) not in known:
             literals = _LITERAL.findall(line)
             if index < last_header:
                 literals = [literal for literal in literals if literal[0] != "#"]

@@ -1,5 +1,6 @@
 """Examine one notebook: rebuild it, run it, and judge each test."""
 
+import ast
 import builtins
 import hashlib
 import re
@@ -16,13 +17,13 @@ from svmlib.course.repair.newer_python import (
     may_defer_annotations,
     name_from_other_version,
 )
-from svmlib.course.repair.notebook import Cell, digest_of
+from svmlib.course.repair.notebook import Cell, digest_of, read_text
 from svmlib.course.repair.overlooked import stray_attempt, unrun_definition, unrun_fragment
 from svmlib.course.repair.rebuild import RebuiltCell, rebuild
 from svmlib.course.repair.statements import Statement, parse
 from svmlib.course.repair.template import SourceCell, Template
 from svmlib.course.sandbox.workers import Files, Workers
-from svmlib.course.scoring.planning import Plan, Planner, Step
+from svmlib.course.scoring.planning import Piece, Plan, Planner, Step
 from svmlib.course.scoring.results import STOPPED, CellResult
 from svmlib.course.scoring.rivals import rivals, text_of
 from svmlib.course.scoring.running import StepOutput, run
@@ -175,6 +176,12 @@ class _Examiner:
                 is_needed = one.source_cell in answers or needs & {*bound} or unbound & {*words}
                 if is_needed and has_newer_syntax(source):
                     return _needs_other_version(f"newer syntax ({error})", source)
+        for source in (read_text(data) or "" for data in self._modules(plan.code[test.name])):
+            if (error := parse(source).error) and has_newer_syntax(source):
+                return _needs_other_version(f"newer syntax ({error})", source)
+            tree = ast.Module([statement.node for statement in parse(source).statements], [])
+            if name := name_from_other_version(tree, source):
+                return _needs_other_version(name, source)
         return None
 
     def _libraries(self, test: SourceCell, plan: Plan) -> set[str]:
@@ -182,6 +189,7 @@ class _Examiner:
         given = [s for cell in self.template.cells for s in cell.code.statements if s.is_import]
         used = [s for s in given if s.binds & needs] + [p.statement for p in plan.code[test.name]]
         texts = [s.text for s in used if "import" in s.text]
+        texts += [read_text(data) or "" for data in self._modules(plan.code[test.name])]
         modules = {name.partition(".")[0] for text in texts for name in parse(text).imports}
         own = {re.split(r"[./]", name)[0] for name in self.files}
         return modules - sys.stdlib_module_names - own - {"svmlib", ""}
@@ -275,19 +283,24 @@ class _Examiner:
                 and piece.statement.binds.intersection(piece.source_cell.functions)
             )
         ]
+        code = " ".join(piece.statement.text for piece in pieces)
+        texts += [hashlib.sha256(data).hexdigest() for data in self._modules(pieces)]
+        for name, data in sorted(self.files.items()):
+            if isinstance(data, bytes) and not name.endswith(".py") and basename(name) in code:
+                texts.append(hashlib.sha256(data).hexdigest())
+        return texts
+
+    def _modules(self, pieces: Sequence[Piece]) -> list[bytes]:
+        """All the student's modules if this code names any, since one may import another."""
         modules = {
             name: data
             for name, data in sorted(self.files.items())
             if isinstance(data, bytes) and name.endswith(".py")
         }
-        code = " ".join(piece.statement.text for piece in pieces)
-        words = set(re.findall(r"\w+", code if modules else ""))
-        if any(re.split(r"[./]", name)[0] in words for name in modules):  # One may import another.
-            texts += [hashlib.sha256(data).hexdigest() for data in modules.values()]
-        for name, data in sorted(self.files.items()):
-            if isinstance(data, bytes) and name not in modules and basename(name) in code:
-                texts.append(hashlib.sha256(data).hexdigest())
-        return texts
+        texts = (piece.statement.text for piece in pieces) if modules else ()
+        words = set(re.findall(r"\w+", " ".join(texts)))
+        is_used = any(re.split(r"[./]", name)[0] in words for name in modules)
+        return list(modules.values()) if is_used else []
 
 
 def _may_skip_a_file(statement: Statement) -> bool:

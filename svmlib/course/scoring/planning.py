@@ -82,15 +82,10 @@ class Planner:
 
     def could_matter(self, plan: Plan) -> bool:
         """Whether anything that the plan leaves out might change a result."""
-        needed = set().union(*plan.needs.values()) - set(self.template.functions)
         harmless = ONLY_SHOWS | set(self.template.functions) | self.given_tools - {"np", "svmlib"}
+        statements = (piece.statement for piece in self.left_out(plan))
         return any(
-            piece.statement.binds & needed
-            or piece.statement.changes
-            or piece.statement.calls - harmless
-            or piece.statement.may_bind_anything
-            or (piece.source_cell and piece.statement.binds & set(piece.source_cell.functions))
-            for piece in self.left_out(plan)
+            s.binds or s.changes or s.calls - harmless or s.may_bind_anything for s in statements
         )
 
     def lacks(self, name: str) -> bool:
