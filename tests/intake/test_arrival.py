@@ -12,7 +12,7 @@ from svmlib.course.flags import FlagCode
 from svmlib.course.intake.gradebooks import read_gradebook
 from svmlib.course.intake.receipts import read_timestamp
 from svmlib.course.scoring.assignment import load_assignment
-from tests.grading.classroom import blank, make_course, solved
+from tests.grading.classroom import FUNCTIONS, blank, make_course, solved
 from tests.intake.downloads import CANVAS, GROUPS, MOODLE, PS, handed_in, standing, take, write_zip
 
 POLICY = f'timezone = "UTC"\npenalty_per_day = "10%"\n[{PS}]\ndue = "2027-01-15 23:59"\n'
@@ -341,6 +341,45 @@ def test_an_upload_that_brings_no_new_answer_does_not_decide_alone(root, pattern
         assert any("def hinge" in text for text in handed_in(root)["41001"].values())
     take(root, {"41001.ipynb": later.bytes()}, replace=True, templates=templates)
     assert costs(root) != [FlagCode.ATTEMPT_UNCLEAR]
+
+
+ESSAY = "A larger C narrows the street. It pays more for each mistake. So it bends to noise."
+SOLUTIONS = [solved()[name].source for name in FUNCTIONS]
+MAILED = "41001/{file}"
+ONLY_HINGE = blank().write("hinge", SOLUTIONS[0])
+DROPPED = {
+    "code at the end": (blank().add("\n\n".join(SOLUTIONS)), ONLY_HINGE),
+    "code in another answer": (blank().write("hinge", "\n\n".join(SOLUTIONS)), ONLY_HINGE),
+    "code in a text cell": (blank().add("\n\n".join(SOLUTIONS), kind="markdown"), ONLY_HINGE),
+    "an essay at the end": (solved().add(ESSAY, kind="markdown"), solved()),
+    "an essay, for a remark": (solved().write("written", ESSAY), solved().add("Hm.", "setup", "")),
+    "a script": ("\n\n".join(SOLUTIONS), SOLUTIONS[0]),
+}
+
+
+def take_work(root, pattern, day, work):
+    templates = load_assignment(make_course(root / f"course{day}"), PS).templates
+    file, content = ("svm.py", work) if isinstance(work, str) else ("a.ipynb", work.bytes())
+    files = {pattern.format(day=day, file=file): content}
+    take(root, files, day=day, templates=templates, plain=pattern == MAILED)
+
+
+@pytest.mark.parametrize("case", DROPPED)
+def test_an_answer_is_missed_wherever_the_earlier_attempt_had_it(root, case):
+    fuller, lesser = DROPPED[case]
+    take_work(root, UPLOADS[0], 12, lesser)
+    take_work(root, UPLOADS[0], 13, fuller)
+    assert costs(root) == [0]
+    take_work(root, UPLOADS[0], 14, lesser)
+    assert costs(root) == [FlagCode.ATTEMPT_UNCLEAR]
+
+
+@pytest.mark.parametrize("first", [UPLOADS[0], MAILED])
+@pytest.mark.parametrize("case", DROPPED)
+def test_a_mailed_file_leaves_a_fuller_one_to_be_graded_too(root, case, first):
+    take_work(root, first, 13, DROPPED[case][0])
+    take_work(root, MAILED, 14, DROPPED[case][1])
+    assert len(handed_in(root)["41001"]) == 2
 
 
 def test_a_brightspace_comment_may_be_as_late_as_the_last_upload(root):

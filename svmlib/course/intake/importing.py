@@ -14,12 +14,13 @@ from pathlib import Path
 
 from svmlib.course import CourseError
 from svmlib.course.course import Course
+from svmlib.course.intake.answers import answers_in
 from svmlib.course.intake.attempts import keep, new_draft
 from svmlib.course.intake.download import open_download
 from svmlib.course.intake.gradebooks import read_gradebook, read_teams
 from svmlib.course.intake.identifying import FolderNames
 from svmlib.course.intake.ledger import Attempt, Ledger, Person
-from svmlib.course.intake.merging import answers_in, unzipped, versions, work_digest
+from svmlib.course.intake.merging import unzipped, versions, work_digest
 from svmlib.course.intake.names import safe_paths
 from svmlib.course.intake.ordering import add_attempt
 from svmlib.course.intake.plain import (
@@ -209,7 +210,6 @@ class Importer:
         if (absent := listed_files(contents) - (len(files) - 1)) > 0 and self.platform != PLAIN:
             lost.append(f"the download lacks {many(absent, 'file')} that the receipt lists")
         templates = self.submitted.templates
-        notebooks = versions(unzipped(contents), templates)
         return Attempt(
             digest=keep(draft, self.ledger.folder / name),
             platform=self.platform,
@@ -220,8 +220,8 @@ class Importer:
             on_time=all(parsed.on_time for parsed in parsed_names),
             prefix=max(parsed.prefix for parsed in parsed_names),
             lost=lost,
-            has_notebook=bool(notebooks),
-            answers=answers_in(notebooks, templates),
+            has_notebook=bool(versions(unzipped(contents), templates)),
+            answers=answers_in(contents, templates),
             work="" if lost else work_digest(contents),
             first_download=dates[-1],
             last_download=dates[-1],

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from svmlib.course import CourseError
 from svmlib.course.files import read_json, write_json
+from svmlib.course.intake.answers import Answers
 from svmlib.course.intake.platforms import CANVAS, MOODLE, PLAIN
 
 VERSION = 2
@@ -35,7 +36,7 @@ class Attempt:
     prefix: str = ""
     lost: list[str] = field(default_factory=list)  # files that could not be unpacked
     has_notebook: bool = True  # the assignment's
-    answers: dict[str, str] | None = None  # a digest of each that is filled in, if it could be read
+    answers: Answers | None = None
     work: str = ""  # a digest of what the student made, however it was zipped or receipted
     # If the same files came again, `time` and `late` are of the first upload, `serial` of the last.
     first_serial: int | None = None
@@ -46,6 +47,11 @@ class Attempt:
     last_download: str = ""
     uploaded: str = ""  # `saved`, if that is not just when the download was made
     checked: str = ""  # the latest time in a worksheet that is known to be for these files
+
+
+def drafts(attempts: list[Attempt]) -> list[Attempt]:
+    """Those with the assignment's notebook, or if there is none, with a script to grade."""
+    return [a for a in attempts if a.has_notebook] or [a for a in attempts if a.answers is not None]
 
 
 @dataclass

@@ -2,16 +2,14 @@
 
 import hashlib
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from posixpath import basename, dirname, join
 
+from svmlib.course.intake.answers import answers_in, lacking
 from svmlib.course.intake.names import is_hidden, unused
 from svmlib.course.repair.folder import BLACKBOARD_RECEIPT, RECEIPTS, Folder
-from svmlib.course.repair.notebook import Cell, Unreadable, digest_of, read_cells, read_text
+from svmlib.course.repair.notebook import Unreadable, digest_of, read_cells, read_text
 from svmlib.course.repair.other_files import typed_text
-from svmlib.course.repair.rebuild import rebuild
-from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import RECOGNISED, Template
 
 Contents = Mapping[str, bytes]  # by path
@@ -32,28 +30,6 @@ def versions(files: Contents, templates: Sequence[Template]) -> Contents:
         if (NOTEBOOK.search(path) or (path.lower().endswith(".zip") and b".ipynb" in content))
         and (not templates or _is_version(content, templates))
     }
-
-
-def answers_in(notebooks: Contents, templates: Sequence[Template]) -> dict[str, str] | None:
-    """A digest of each answer that earns points and is filled in, by the name of its cell. None if
-    there is no notebook, or one cannot be read."""
-    marked = {a for t in templates for c in t.cells if c.points for a in t.answers_for(c)}
-    texts = defaultdict[str, list[str]](list)
-    for content in notebooks.values():
-        try:
-            cells = read_cells(content)
-        except Unreadable:
-            return None
-        for one in (one for template in templates for one in rebuild(template, cells).cells):
-            if one.source_cell and one.source_cell in marked and not one.is_blank:
-                texts[one.source_cell.name] += _substance(one.cell)
-    return {name: digest_of(texts[name]) for name in texts} if notebooks and templates else None
-
-
-def _substance(cell: Cell) -> list[str]:
-    """A cell's text and pictures, less the comments and trial calls of code."""
-    statements = parse(cell.source).statements if cell.kind == "code" else ()
-    return [s.text for s in statements if s.binds or s.changes] or [cell.source, *cell.pictures]
 
 
 def unzipped(files: Contents) -> Contents:
@@ -81,7 +57,7 @@ def merged(
 ) -> Contents:
     """The hand-in once `new` has come after `old`. All its files lie beside the notebook.
 
-    A mailed notebook may hold just a correction, so it replaces none that has an answer it lacks.
+    A mailed file may hold just a correction, so it replaces none that has an answer it lacks.
     """
     old = {path: content for path, content in old.items() if path not in RECEIPTS}
     old_versions, new_versions = versions(old, templates), versions(new, templates)
@@ -90,13 +66,12 @@ def merged(
         return _with_additions(old, new, old_home)
     files, contents = dict(new), set(new.values())
     names = {name for path in new for name in _earlier_names(path)} - {*TYPED_TEXT}
-    now = answers_in(new_versions, templates) or {}
+    now = (is_mailed and answers_in(new, templates)) or {}
     for path, content in old.items():
-        if NOTEBOOK.search(path):
-            before = (is_mailed and answers_in({path: content}, templates)) or {}
-            is_replaced = _is_version(content, templates) and before.keys() <= now.keys()
-        else:
-            is_replaced = basename(path) in names
+        is_notebook = NOTEBOOK.search(path)
+        is_replaced = _is_version(content, templates) if is_notebook else basename(path) in names
+        if is_replaced and is_mailed:
+            is_replaced = not lacking(answers_in({path: content}, templates) or {}, now)
         if not (is_replaced or content in contents):
             _add(files, join(new_home or "", path.removeprefix(f"{old_home}/")), content)
     return files

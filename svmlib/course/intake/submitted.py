@@ -131,7 +131,7 @@ class SubmittedFolders:
         files: Contents = {}
         for digest in digests:
             last = unzipped({p: file.read_bytes() for p, file in regular_files(stored / digest)})
-            files = merged(files, last, templates, digest in plain and digests[0] not in plain)
+            files = merged(files, last, templates, digest in plain)
         if files == last:
             return digests[-1]
         (draft := new_draft(self.ledger)).mkdir()

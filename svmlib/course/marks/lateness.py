@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from svmlib.course import CourseError
-from svmlib.course.intake.ledger import Submitter
+from svmlib.course.intake.ledger import Submitter, drafts
 from svmlib.course.intake.platforms import MOODLE
 from svmlib.course.intake.receipts import TIMESTAMP, read_timestamp, timestamp_text
 from svmlib.course.intake.times import parse_time
@@ -55,14 +55,15 @@ def arrival_of(folder: Path, submitter: Submitter, timestamps: Collection[str] =
         return Arrival()
     *others, upload = submitter.uploads
     time = upload.time or submitter.awaited
-    before = [one.answers for one in others if one.has_notebook][-1:]
-    is_same = upload.answers is not None and before == [upload.answers]
+    versions = drafts(submitter.uploads)
+    filled = [one.answers and {n: d for n, d in one.answers.items() if d} for one in versions[-2:]]
+    is_same = len(filled) == 2 and filled[0] is not None and filled[0] == filled[1]
     arrival = Arrival(
         datetime.fromisoformat(time) if time else None,
         upload.late,
         upload.on_time and not upload.late,
         is_upper_bound=bool(time and not upload.time),
-        is_addition=is_same or bool(before and not upload.has_notebook),
+        is_addition=is_same or bool(versions and versions[-1] is not upload),
         attempt=upload.digest[:8],
         others=tuple(other.on_time for other in others),
     )

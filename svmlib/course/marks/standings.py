@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from svmlib.course.course import Course
 from svmlib.course.flags import Flag, FlagCode
-from svmlib.course.intake.ledger import Ledger, Person, Submitter
+from svmlib.course.intake.answers import lacking
+from svmlib.course.intake.ledger import Ledger, Person, Submitter, drafts
 from svmlib.course.intake.platforms import CANVAS, MOODLE, PLAIN
 from svmlib.course.intake.roster import Roster, join
 from svmlib.course.intake.teams import Members, listed_teams, team_by_member, upload_name
@@ -221,14 +222,14 @@ def _flags(
         yield Flag(FlagCode.ATTEMPT_UNCLEAR, again)
     elif late.percent is None:
         yield Flag(FlagCode.TIME_UNKNOWN, late.note)
-    notebooks = [one for one in submitter.attempts if one.has_notebook]
-    if notebooks and notebooks[-1].platform != PLAIN and notebooks[-1].answers is not None:
-        earlier = {name for one in notebooks for name in one.answers or ()}
-        if lacking := ", ".join(sorted(earlier - notebooks[-1].answers.keys())):
-            why = f"the last notebook leaves blank what one in attempts/ answers ({lacking})"
+    versions = drafts(submitter.attempts)
+    if versions and versions[-1].platform != PLAIN and (now := versions[-1].answers) is not None:
+        dropped = {name for one in versions for name in lacking(one.answers or {}, now)}
+        if names := ", ".join(sorted(dropped)):
+            why = f"the last attempt leaves blank what one in attempts/ answers ({names})"
             yield Flag(FlagCode.ATTEMPT_UNCLEAR, f"{why}: {CHOOSE_ONE}")
     if submitter.after_mail:
-        works = {one.work for one in notebooks[-2:]}
+        works = {one.work for one in versions[-2:]}
         if len(works) > 1 or late.percent:
             why = "an upload was imported after a mailed notebook"
             yield Flag(FlagCode.ATTEMPT_UNCLEAR, f"{why}: {CHOOSE_ONE}")

@@ -38,10 +38,6 @@ class Account:
         self.template, self.found, self.graded = template, found, graded
         self.reader = FileReader(template, found, graded, given)
 
-    def loose_text(self, cells: Sequence[RebuiltCell], answer: SourceCell) -> list[Cell]:
-        """All that could be this written answer, if its own cell is blank."""
-        return self._loose(cells, answer) + self.excerpts()
-
     def excerpts(self) -> list[Cell]:
         """The new text of each other file."""
         return [
@@ -68,7 +64,7 @@ class Account:
         """A flag that names what the marker of a written answer should read with it."""
         files = [f for f in self.reader.files if (f.text or f.is_opaque) and not f.is_compared]
         place = place_of(cells, answer)
-        loose = self._loose(cells, answer, beside_answer=True) if answer.is_answer else []
+        loose = self.loose_text(cells, answer, beside_answer=True) if answer.is_answer else []
         unread = [cell for cell in loose if cell.source not in cells[place].cell.source]
         if texts := [text for cell in unread for text in (cell.source, *cell.pictures)]:
             text = "\n\n".join(cell.source for cell in unread)
@@ -77,7 +73,7 @@ class Account:
         flag = _flag(FlagCode.UNMARKED, "also handed in", files)
         return flag and replace(flag, excerpt=excerpt)
 
-    def _loose(
+    def loose_text(
         self, cells: Sequence[RebuiltCell], answer: SourceCell, beside_answer: bool = False
     ) -> list[Cell]:
         """The cells that could be a written answer, each with its saved output. `beside_answer`

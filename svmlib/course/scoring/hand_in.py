@@ -189,7 +189,9 @@ def _fill_blank_answers(examined: Examination, account: Account) -> bool:
     for place, one in enumerate(examined.cells):
         answer = one.source_cell
         is_blank = answer and not answer.is_code and one.is_blank
-        if answer and is_blank and (parts := account.loose_text(examined.cells, answer)):
+        if not (answer and is_blank):
+            continue
+        if parts := account.loose_text(examined.cells, answer) + account.excerpts():
             examined.cells[place], is_filled = one.holding(parts), True
             examined.answers[answer.name] = examined.cells[place].cell.source
             examined.repairs.append(f"copied text from elsewhere into the answer '{answer.name}'")
