@@ -33,7 +33,9 @@ def with_credit(
     own, tolerance = Answer(exercise.name, exercise.may_call), exercise.tolerance
     cases = Candidate(exercise, code, own).examples() + [case for _, case in hidden.solved_cases]
     inputs = [arguments for arguments, _ in cases]
-    slips = [[call(each, arguments, LIBRARIES, {}) for arguments in inputs] for each in wrong]
+    for each in set(wrong) - hidden.wrong_calls.keys():
+        hidden.wrong_calls[each] = [call(each, arguments, LIBRARIES, {}) for arguments in inputs]
+    slips = [hidden.wrong_calls[each] for each in wrong]
     for answer in _with_and_without_helpers(own, code, hidden, proven):
         calls = code.call(answer, inputs)
         if len(calls) < len(cases) or any(each.was_stopped or each.borrowed for each in calls):

@@ -48,6 +48,8 @@ class Hidden:
     helpers: Sequence[Function] = ()
     wrong: Sequence[tuple[str, Function]] = ()
     solved_cases: list[tuple[str, Case]] = field(default_factory=list, init=False)
+    # What each of `wrong` gives, worked out for the first student who needs it.
+    wrong_calls: dict[Function, list[Call]] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         if not (self.judge or (self.solution and any(self.cases.values()))):

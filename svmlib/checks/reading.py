@@ -117,10 +117,10 @@ def syntax(code: CodeType) -> ast.stmt | None:
     """The statement that defines a function. `inspect.getsource` would search every module."""
     lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
     try:
-        tree = ast.parse(textwrap.dedent("".join(inspect.getblock(lines)))).body[0]
+        block = textwrap.dedent("".join(inspect.getblock(lines)))
+        return ast.parse("\n" * (code.co_firstlineno - 1) + block).body[0]
     except (SyntaxError, IndexError, tokenize.TokenError):
         return None
-    return ast.increment_lineno(tree, code.co_firstlineno - 1)
 
 
 def _own_code(functions: list[Any], namespace: Namespace) -> list[CodeType]:

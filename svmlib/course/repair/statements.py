@@ -11,6 +11,7 @@ FILENAME = "<hand-in>"
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 SCOPES = (*FUNCTIONS, ast.Lambda, ast.ClassDef, *COMPREHENSIONS)
+LEAVES = (ast.Constant, ast.operator, ast.cmpop, ast.expr_context)
 BAD_CODE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 # These magics only measure or hide what their code does. `%%capture name` does more.
@@ -163,6 +164,8 @@ def _names(node: ast.AST) -> tuple[set[str], set[str]]:
 def _collect(node: ast.AST, reads: set[str], binds: set[str]) -> None:
     if isinstance(node, ast.Name):
         (reads if isinstance(node.ctx, ast.Load) else binds).add(node.id)
+        return
+    if isinstance(node, LEAVES):
         return
     is_scope = isinstance(node, SCOPES)
     read_inside, bound_inside = (set(), set()) if is_scope else (reads, binds)

@@ -17,7 +17,7 @@ from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, Se
 from dataclasses import replace
 from itertools import count
 from numbers import Real
-from types import FunctionType, MethodType
+from types import FunctionType, MethodType, NoneType
 from typing import Any
 
 import numpy as np
@@ -31,7 +31,7 @@ from svmlib.checks.values import Other, shorten
 
 PREFIX = b">"  # Marks a line that the checker addresses to the worker.
 SECRET_MODULES = ("hidden", "example")  # Those of functions in hidden tests and in examples.
-SCALARS = (float, int, str)
+SCALARS = (float, int, str, NoneType)
 AS_LISTS = (list, range, Iterator, KeysView, ValuesView, ItemsView)
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 
@@ -103,15 +103,15 @@ class WorkerEnd:
         return _Unpickler(base64.b64decode(line.removeprefix(PREFIX)), self).load()
 
     def _dump(self, *message: Any) -> bytes:
-        return json.dumps([self._encode(part) for part in message]).encode() + b"\n"
+        return json.dumps(self._encode([*message])).encode() + b"\n"
 
     def _encode(self, value: Any) -> Any:
-        if value is None or isinstance(value, SCALARS):
+        if isinstance(value, SCALARS):
             return value
         if isinstance(value, AS_LISTS):
             return [item if type(item) in SCALARS else self._encode(item) for item in value]
         if isinstance(value, Call | Failure | Reading | Location):
-            return [self._encode(item) for item in vars(value).values()]
+            return self._encode([*vars(value).values()])
         for kind in (tuple, set, dict):
             if isinstance(value, kind):
                 items = value.items() if isinstance(value, dict) else value

@@ -283,10 +283,10 @@ class _Examiner:
                 and piece.statement.binds.intersection(piece.source_cell.functions)
             )
         ]
-        code = " ".join(piece.statement.text for piece in pieces)
         texts += [hashlib.sha256(data).hexdigest() for data in self._modules(pieces)]
         for name, data in sorted(self.files.items()):
-            if isinstance(data, bytes) and not name.endswith(".py") and basename(name) in code:
+            is_named = (basename(name) in piece.statement.text for piece in pieces)
+            if isinstance(data, bytes) and not name.endswith(".py") and any(is_named):
                 texts.append(hashlib.sha256(data).hexdigest())
         return texts
 
