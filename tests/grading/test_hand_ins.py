@@ -517,6 +517,10 @@ FLAGS_ON = {
             "in backticks": solved()
             .write("hinge", STUB)
             .add("`max(0, 1 - y * decision(w, b, x))`", "hinge", "markdown"),
+            "as a formula": solved()
+            .write("hinge", STUB)
+            .add("max(0, 1 - y * decision(w, b, x))", "hinge", "markdown"),
+            "with line numbers": solved().write("hinge", STUB).add(indent(RIGHT_HINGE, "1 ")),
             "below the raise": solved().write("hinge", f"{STUB}\n{BODY}"),
             "comment below the raise": solved().write(
                 "hinge", STUB + re.sub("(?m)^", "# ", f"\n{RIGHT_HINGE}")
@@ -562,6 +566,14 @@ FLAGS_ON = {
             "in a try": wrong().add(f"try:\n{indent(RIGHT_HINGE, '  ')}\nfinally:\n  pass"),
             "beside a broken line": wrong().add(f"{RIGHT_HINGE}\nprint(hinge(", "hinge"),
             "in a comment": wrong().add(indent(RIGHT_HINGE, "# "), "hinge"),
+            "in a string": wrong().add(f'old = """{RIGHT_HINGE}"""'),
+            "in a string of one line": wrong().add(f"print({RIGHT_HINGE!r})"),
+            "under an if": wrong().add(f"if False:\n{indent(RIGHT_HINGE, '  ')}"),
+            "renamed, under an if": wrong().add(f"if False:\n{indent(MISNAMED, '  ')}"),
+            "renamed, in a class": wrong().add(f"class A:\n{indent(MISNAMED, '  ')}"),
+            "reordered": wrong().add(MISNAMED.replace("w, b, x, y", "x, y, w, b", 1)),
+            "in its docstring": solved().write("hinge", f'{HEAD}    """Loss.\n{BODY}\n    """'),
+            "with no def line": wrong().add(f"# Try:\n{indent(BODY, '# ')}", "hinge"),
             "under another name": wrong().add(MISNAMED),
             "renamed, in a comment": wrong().add(indent(MISNAMED, "# ")),
             **{

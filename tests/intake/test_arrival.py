@@ -324,6 +324,7 @@ def test_a_late_addition_is_a_question_of_time(root, pattern):
         (17, solved().write("written", "More."), 20),
         (17, solved().change(lambda h: h.notebook.metadata.clear()), UNKNOWN),
         (17, solved().add("print(1)").append("hinge", "hinge([1], 0, [1], 1)  # Try."), UNKNOWN),
+        (17, solved().write("train", solved()["train"].source.replace("The", "A")), UNKNOWN),
         (17, solved("ps1_margin"), UNKNOWN),
         (15, solved("ps1_margin"), 0),
         (15, blank().write("written", "Only this."), FlagCode.ATTEMPT_UNCLEAR),
@@ -347,10 +348,12 @@ ESSAY = "A larger C narrows the street. It pays more for each mistake. So it ben
 SOLUTIONS = [solved()[name].source for name in FUNCTIONS]
 MAILED = "41001/{file}"
 ONLY_HINGE = blank().write("hinge", SOLUTIONS[0])
+NO_TRAIN = solved().write("train", blank()["train"].source)
 DROPPED = {
     "code at the end": (blank().add("\n\n".join(SOLUTIONS)), ONLY_HINGE),
     "code in another answer": (blank().write("hinge", "\n\n".join(SOLUTIONS)), ONLY_HINGE),
     "code in a text cell": (blank().add("\n\n".join(SOLUTIONS), kind="markdown"), ONLY_HINGE),
+    "misnamed code": (solved().write("train", SOLUTIONS[4].replace("train", "fit")), NO_TRAIN),
     "an essay at the end": (solved().add(ESSAY, kind="markdown"), solved()),
     "an essay, for a remark": (solved().write("written", ESSAY), solved().add("Hm.", "setup", "")),
     "a script": ("\n\n".join(SOLUTIONS), SOLUTIONS[0]),

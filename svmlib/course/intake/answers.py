@@ -1,5 +1,6 @@
 """Which answers an attempt holds, so that a later one cannot drop any unnoticed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -7,10 +8,10 @@ from svmlib.course.repair.accounting import Account
 from svmlib.course.repair.finding import find
 from svmlib.course.repair.folder import Folder
 from svmlib.course.repair.notebook import Cell, digest_of
-from svmlib.course.repair.overlooked import whole_definitions
+from svmlib.course.repair.overlooked import stray_attempt, unrun_fragment, whole_definitions
 from svmlib.course.repair.rebuild import RebuiltCell
 from svmlib.course.repair.statements import parse
-from svmlib.course.repair.template import Template
+from svmlib.course.repair.template import SourceCell, Template
 
 # By the name of its cell, a digest of each answer; or "", if there is only text that could be it.
 Answers = dict[str, str]
@@ -41,8 +42,15 @@ def _answers(account: Account) -> Iterator[tuple[str, list[str]]]:
             yield answer.name, _substance(one.cell)
         elif code := [text for name in answer.functions for text in _definitions(cells, name)]:
             yield answer.name, code
-        elif not answer.is_code and account.loose_text(cells, answer):
+        elif _may_be_elsewhere(account, answer):
             yield answer.name, []
+
+
+def _may_be_elsewhere(account: Account, answer: SourceCell) -> bool:
+    cells, asked = account.graded.rebuilt.cells, account.template.functions
+    if not answer.is_code:
+        return bool(account.loose_text(cells, answer))
+    return bool(stray_attempt(cells, [answer], asked) or unrun_fragment(cells, answer, [answer]))
 
 
 def _definitions(cells: Sequence[RebuiltCell], function: str) -> Iterator[str]:
@@ -53,6 +61,7 @@ def _definitions(cells: Sequence[RebuiltCell], function: str) -> Iterator[str]:
 
 
 def _substance(cell: Cell) -> list[str]:
-    """A cell's text and pictures, less the comments and trial calls of code."""
+    """A cell's text and pictures, less the comments, docstrings and trial calls of code."""
     statements = parse(cell.source).statements if cell.kind == "code" else ()
-    return [s.text for s in statements if s.binds or s.changes] or [cell.source, *cell.pictures]
+    code = [re.sub(r'(?s)\s*""".*?"""', "", s.text) for s in statements if s.binds or s.changes]
+    return code or [cell.source, *cell.pictures]

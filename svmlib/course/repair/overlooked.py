@@ -3,17 +3,20 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from importlib.util import find_spec
-from itertools import product
+from itertools import islice, product
 from posixpath import normpath, splitext
+from textwrap import dedent, indent
 
 from rapidfuzz import fuzz
 
 from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.repair.notebook import digest_of, lines_of
-from svmlib.course.repair.prose import code_in_remarks, links_in, results_in
+from svmlib.course.repair.prose import code_in_remarks, links_in, remark_texts, results_in
 from svmlib.course.repair.rebuild import RebuiltCell, neighbours, place_of
 from svmlib.course.repair.statements import parse
-from svmlib.course.repair.template import SIMILAR, SourceCell, defines
+from svmlib.course.repair.template import SIMILAR, SourceCell
+
+MAX_BODY_LINES = 100
 
 _RETURN = re.compile(r"\W*return\b")
 _CODE = re.compile(r"```|`[^`\n]*[(*+][^`\n]*`|^[\s`]*[\w, ]+[-+*/]?=[^=]", re.MULTILINE)
@@ -57,7 +60,7 @@ def stray_attempt(
             if not one.is_students or one.cell.kind != "code":
                 continue
             code = parse(one.cell.source)
-            if code.error and any(defines(one.cell, name) for name in answer.functions):
+            if code.error and any(f"def {name}" in one.cell.source for name in answer.functions):
                 attempts.append(one.cell.source)
             if index in (place, *near):
                 unrun = code_in_remarks(one.cell.source, lines_of(answer.released))
@@ -114,7 +117,8 @@ def _is_fragment(rebuilt: RebuiltCell) -> bool:
     if not rebuilt.is_students or rebuilt.edit_of:
         return False
     if cell.kind != "code":
-        has_code = _CODE.search(cell.source) or results_in(cell.source, ())
+        is_formula = any(len(s.uses) > 2 for s in parse(cell.source.strip()).statements)
+        has_code = is_formula or _CODE.search(cell.source) or results_in(cell.source, ())
         return bool(has_code or cell.pictures or cell.attachments or links_in(cell.source, ()))
     code = parse(cell.source)
     is_own_fault = code.error and re.search(r"(?m)^def ", cell.source)
@@ -151,9 +155,20 @@ def definitions(text: str, name: str) -> Iterator[str]:
 
 def whole_definitions(text: str, name: str) -> list[str]:
     """Those that could run alone, and any that is nested in one of its own name."""
-    outer = list(definitions(text, name))
+    if name not in text:
+        return []
+    outer = [found for part in (text, *remark_texts(text)) for found in definitions(part, name)]
     inner = [found for block in outer for found in definitions(block.partition("\n")[2], name)]
-    return list(filter(_is_whole, outer + inner))
+    return list(filter(_is_whole, dict.fromkeys(outer + inner)))
+
+
+def headless_definitions(source: str, head: str) -> Iterator[str]:
+    """The function of this `def` line, for each body that ends a comment or string."""
+    for text in remark_texts(source):
+        lines = text.split("\n")[-MAX_BODY_LINES:]
+        end = max((i + 1 for i, line in enumerate(lines) if _RETURN.match(line)), default=0)
+        bodies = (indent(dedent("\n".join(lines[start:end])), " ") for start in range(end))
+        yield from islice(filter(_is_whole, (f"{head}\n{body}" for body in bodies)), 1)
 
 
 def _is_whole(definition: str) -> bool:

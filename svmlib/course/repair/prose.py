@@ -14,6 +14,7 @@ _STRING = r"""(?<!\w)(?i:[rfbu]{0,2})(?:(?s:\"{3}.*?\"{3}|'{3}.*?'{3})|"[^"\n]*"
 _LITERAL = re.compile(rf"#.*|{_STRING}")
 _LINE = re.compile(rf"(?:#.*|{_STRING}|.)++")
 _PASSAGE = re.compile(rf"(?:#.*\s*)+|{_STRING}")
+_QUOTED = re.compile(r"""\A\w*("{3}|'{3}|.)(.*)\1\Z""", re.DOTALL)
 _WORD = re.compile(r"[^\W\d]\w*")
 _FOREIGN_WORD = re.compile(r"[^\W\x00-\x7f]{2}")
 _SYNTAX = re.compile(
@@ -78,6 +79,15 @@ def remarks_in(source: str, known: Container[str]) -> Iterator[str]:
     for passage in _PASSAGE.findall(source):
         lines = [line.strip() for line in passage.split("\n") if letters(line) not in known]
         yield "\n".join(filter(_is_text, lines))
+
+
+def remark_texts(source: str) -> Iterator[str]:
+    """What each string and run of comments says, without its quotes or `#`."""
+    for passage in _PASSAGE.findall(source):
+        if passage[0] == "#":
+            yield re.sub(r"(?m)^[ \t]*#+", "", passage)
+        else:
+            yield _QUOTED.sub(r"\2", passage).replace("\\n", "\n")
 
 
 def code_in_remarks(source: str, known: Container[str]) -> list[str]:

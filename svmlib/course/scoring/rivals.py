@@ -4,7 +4,8 @@ import ast
 import re
 from collections.abc import Collection, Iterator
 
-from svmlib.course.repair.overlooked import whole_definitions
+from svmlib.course.repair.overlooked import headless_definitions, whole_definitions
+from svmlib.course.repair.rebuild import neighbours, place_of
 from svmlib.course.repair.statements import parse
 from svmlib.course.scoring.planning import Piece, Plan, Planner
 
@@ -31,7 +32,7 @@ def rivals(planner: Planner, plan: Plan, names: Collection[str]) -> list[Rival]:
             and not piece.statement.is_blank
         ]
         functions = [p for p in binders if _makes_function(p) or name in planner.template.functions]
-        functions += _unrun(planner, name, len(binders)) if name in ran else ()
+        functions += _unrun(planner, name) if name in ran else ()
         found += [(piece,) for piece in functions if is_other(piece, name)]
         found += (*_renamed(planner, plan, name), *_methods(planner, name)) if name in ran else ()
         if len(binders) > 1 and any(_keeps(piece, name) for piece in planner.pieces):
@@ -63,18 +64,31 @@ def _changers(planner: Planner, name: str) -> set[Piece]:
     return {p for p in planner.touching[name] if name not in p.statement.binds}
 
 
-def _unrun(planner: Planner, name: str, run_count: int) -> Iterator[Piece]:
-    """Definitions in comments, text cells, other functions and cells that Python cannot read."""
-    cells = [(place, one.cell) for place, one in enumerate(planner.cells) if one.is_students]
-    if sum(cell.source.count(f"def {name}") for _, cell in cells) > run_count:
-        for place, cell in cells:
-            yield from (_piece(place, text) for text in whole_definitions(cell.source, name))
+def _unrun(planner: Planner, name: str) -> Iterator[Piece]:
+    """Definitions in comments, strings, text cells, blocks and cells that Python cannot read."""
+    for place, one in enumerate(planner.cells):
+        if one.is_students:
+            yield from (_piece(place, text) for text in whole_definitions(one.cell.source, name))
+    if stub := _stub(planner, name):
+        head = f"def {name}({ast.unparse(stub.args)}):"
+        home = place_of(planner.cells, planner.template.functions[name])
+        for place in (home, *neighbours(planner.cells, home)):
+            texts = headless_definitions(planner.cells[place].cell.source, head)
+            yield from (_piece(place, text) for text in texts)
+
+
+def _stub(planner: Planner, name: str) -> ast.FunctionDef | None:
+    cell = planner.template.functions.get(name)
+    nodes = (statement.node for statement in cell.code.statements) if cell else ()
+    return next((n for n in nodes if isinstance(n, ast.FunctionDef) and n.name == name), None)
 
 
 def _unrun_others(planner: Planner) -> Iterator[Piece]:
-    """The functions in comments and text cells that bear none of the assignment's names."""
-    live = "\n".join(piece.statement.text for piece in planner.pieces)
-    known = {*planner.template.functions, *_DEFINED.findall(live)}
+    """The functions of other names in comments, strings, text cells, blocks and classes."""
+    known = {*planner.template.functions}
+    for found in (piece.statement for piece in planner.pieces if piece.statement.is_definition):
+        is_answer = found.binds.intersection(planner.template.functions)
+        known.update(found.binds, _DEFINED.findall(found.text) if is_answer else ())
     for place, one in enumerate(planner.cells):
         if one.is_students:
             for name in sorted({*_DEFINED.findall(one.cell.source)} - known):
@@ -83,16 +97,19 @@ def _unrun_others(planner: Planner) -> Iterator[Piece]:
 
 def _renamed(planner: Planner, plan: Plan, name: str) -> Iterator[Rival]:
     """Functions that no test uses, even in comments, that take as many arguments as this answer."""
-    functions = planner.template.functions
-    stubs = functions[name].code.statements if name in functions else ()
-    counts = {n for stub in stubs if name in stub.binds for n in _argument_counts(stub.node)}
-    if not counts:
+    if not (stub := _stub(planner, name)):
         return
+    functions, counts = planner.template.functions, set(_argument_counts(stub))
+    asked = [argument.arg for argument in stub.args.args]
     first = planner.answer(name)
     for piece in (*planner.left_out(plan), *_unrun_others(planner)):
         found = piece.statement
         if counts.intersection(_argument_counts(found.node)) and found.binds.isdisjoint(functions):
             lines = [found.text, f"{name} = {min(found.binds)}"]
+            own = found.node.args.args if isinstance(found.node, ast.FunctionDef) else []
+            if sorted(order := [argument.arg for argument in own]) == sorted(asked):
+                call = f"{min(found.binds)}({', '.join(order)})"
+                lines[1] = f"{name} = lambda {ast.unparse(stub.args)}: {call}"
             if first and name in found.uses:  # It mends what the answer returns.
                 texts = first.statement.text, found.text
                 lines[:1] = (re.sub(rf"\b{name}\b", "_first", text) for text in texts)
