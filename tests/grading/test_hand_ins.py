@@ -216,7 +216,7 @@ RIGHT = {
     "as txt": ({f"{FILE}.txt": solved()}, ".ipynb.txt"),
     "in a subfolder": ({"work/ps2-1.ipynb": solved()}, "work/ps2-1.ipynb"),
     "in a zip": (
-        {"all.zip": zipped({f"a/{FILE}": solved(), f"__MACOSX/a/._{FILE}": b"\0", "../x": b""})},
+        {"all.zip": zipped({f"a/{FILE}": solved(), f"__MACOSX/a/._{FILE}": b"\0", "../.x": b""})},
         f"all.zip/a/{FILE}",
     ),
     "blank copy beside": ({FILE: blank(), "done.ipynb": solved()}, "graded done.ipynb"),
@@ -517,6 +517,12 @@ FLAGS_ON = {
             "in backticks": solved()
             .write("hinge", STUB)
             .add("`max(0, 1 - y * decision(w, b, x))`", "hinge", "markdown"),
+            "under another exercise's name": solved().write(
+                "hinge", RIGHT_HINGE.replace("hinge", "point_kinds")
+            ),
+            "with its import in a text cell": solved()
+            .write("hinge", RIGHT_HINGE.replace("max(", "fmax("))
+            .add("from numpy import fmax", "setup", "markdown"),
             "as a formula": solved()
             .write("hinge", STUB)
             .add("max(0, 1 - y * decision(w, b, x))", "hinge", "markdown"),
@@ -750,6 +756,11 @@ FLAGS_ON = {
         UNSEEN,
         ["hinge-check", "written"],
     ),
+    "essay as an empty file": ({FILE: solved(), "a.docx": b""}, FULL, UNSEEN, ["written"]),
+    **{
+        f"beside {name}": ({FILE: wrong(), name: content}, 14, UNSEEN, ["hinge-check", "written"])
+        for name, content in {"final.ipynb": b"", "a.rtf": rb"{\rtf1 def hinge\par}"}.items()
+    },
     "essay as slides": ({FILE: solved(), "a.pptx": zipped({"a": b""})}, FULL, UNSEEN, ["written"]),
     "essay as a photo": ({FILE: solved(), "a.webp": b"RIFF\0\xff"}, FULL, UNSEEN, ["written"]),
     "essay as a PDF": ({FILE: solved(), "a.pdf": PDF}, FULL, UNSEEN, ["written"]),
@@ -1008,7 +1019,7 @@ def test_a_new_pdf_reopens_the_written_answer(tmp_path, text):
     grade(course, {"ada": files})
     assert "why.pdf" in (course.autograded(PS2, "ada") / FILE).read_text(encoding="utf-8")
     mark_by_hand(course, "ada", "written", 0)
-    assert grade(course, {"ada": files | {".DS_Store": b"1", "a.txt": b""}})["ada"].score == FULL
+    assert grade(course, {"ada": files | {".DS_Store": b"1", ".keep": b""}})["ada"].score == FULL
     assert (
         grade(course, {"ada": files | {"why.pdf": pdf_of(["Better."])}})["ada"].status != "graded"
     )

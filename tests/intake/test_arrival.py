@@ -385,6 +385,28 @@ def test_a_mailed_file_leaves_a_fuller_one_to_be_graded_too(root, case, first):
     assert len(handed_in(root)["41001"]) == 2
 
 
+@pytest.mark.parametrize("name", ["41001.zip", f"41001_{PS}.zip", "41001"])
+@pytest.mark.parametrize("inside", ["", "quill/", f"41001/{PS}/", f"{PS}/"])
+def test_what_a_student_mails_decides_neither_whose_it_is_nor_when_it_came(root, name, inside):
+    take(root, uploads(UPLOADS[0], {17: "a.ipynb"}))
+    files = {f"{inside}quill.ipynb": "mended", f"{inside}timestamp.txt": "2027-01-01 10:00:00 UTC"}
+    mailed = write_zip(root / "mailed.zip", files)
+    if name.endswith(".zip"):
+        mailed.rename(root / name)
+    else:
+        zipfile.ZipFile(mailed).extractall(root / name)
+    take(root, root / name)
+    assert costs(root) == [20] and "mended" in handed_in(root)["41001"].values()
+
+
+@pytest.mark.parametrize("file", ["bo.ipynb", "bo/a.ipynb", "fernbo_4102_880012_a.ipynb"])
+def test_a_students_zip_with_anothers_name_inside_is_refused(root, file):
+    take(root, {"ada.ipynb": "a", "bo.ipynb": "b"})
+    with pytest.raises(CourseError, match="may be other students'"):
+        take(root, write_zip(root / "ada.zip", {file: "c"}))
+    assert [*handed_in(root)["bo"].values()] == ["b"]
+
+
 def test_a_brightspace_comment_may_be_as_late_as_the_last_upload(root):
     files = dict.fromkeys(uploads(UPLOADS[0], {15: "a.ipynb", 17: "a.ipynb"}), solved().bytes())
     index = "<table><tr><td>Quill, Ada</td></tr><tr><td>It narrows the street.</td></tr></table>"

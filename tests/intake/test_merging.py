@@ -136,3 +136,8 @@ def test_what_a_later_attempt_leaves_out_still_reaches_the_grader(classroom):
         "4108": "graded",
         "4109": "needs_attention",
     }
+
+
+def test_an_empty_file_replaces_nothing():
+    files = merged({"essay.txt": b"Words."}, {"essay.txt": b""}, ())
+    assert files == {"essay.txt": b"", "earlier/essay.txt": b"Words."}

@@ -24,6 +24,7 @@ from svmlib.course.intake.merging import unzipped, versions, work_digest
 from svmlib.course.intake.names import safe_paths
 from svmlib.course.intake.ordering import add_attempt
 from svmlib.course.intake.plain import (
+    parse_one_students,
     parse_plain_names,
     refuse_other_readings,
     refuse_unknown_pattern,
@@ -107,7 +108,11 @@ class Importer:
         usable = [entry for entry in entries if not (entry.is_litter or entry.escapes)]
         people = self.people or self.ledger.roster
         known = known | {id for person in people for id in (person.id, *person.aliases)}
-        if not self.plain and (found := recognise(usable, known)):
+        if mailed := not self.plain and parse_one_students(
+            usable, self.assignment, known, download
+        ):
+            parsed_names = mailed
+        elif not self.plain and (found := recognise(usable, known)):
             self.platform, parsed_names = found
             parsed_names = with_quiz_ids(parsed_names, people)
         else:

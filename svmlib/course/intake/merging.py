@@ -65,7 +65,7 @@ def merged(
     if old_home is not None and new_home is None:
         return _with_additions(old, new, old_home)
     files, contents = dict(new), set(new.values())
-    names = {name for path in new for name in _earlier_names(path)} - {*TYPED_TEXT}
+    names = {name for path in new if new[path] for name in _earlier_names(path)} - {*TYPED_TEXT}
     now = (is_mailed and answers_in(new, templates)) or {}
     for path, content in old.items():
         is_notebook = NOTEBOOK.search(path)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from svmlib.course import CourseError
 from svmlib.course.intake.names import is_hidden
-from svmlib.course.intake.platforms import ParsedName, ParsedNames
+from svmlib.course.intake.platforms import ParsedName, ParsedNames, recognise
 from svmlib.course.intake.roster import Roster
 from svmlib.course.repair.finding import first_few
 from svmlib.course.repair.folder import FileEntry, Folder
@@ -65,6 +65,26 @@ def parse_plain_names(
         for entry, path in paths.items()
         if (owner := owners[entry])
     }
+
+
+def parse_one_students(
+    entries: list[FileEntry], assignment: str, known: Collection[str], download: Path
+) -> ParsedNames | None:
+    """A zip or folder that is named after a student is theirs. They chose the names inside it."""
+    sender = _owner(f"{download.name}/" if download.is_dir() else download.name, assignment)
+    others = {name.casefold() for name in known}
+    if sender.casefold() not in others or [entry.path for entry in entries] == [download.name]:
+        return None
+    others.remove(sender.casefold())
+    notebooks = [entry.path for entry in entries if NOTEBOOK.search(entry.path)]
+    named = {_owner(f"{WORK.sub('', p)}/", assignment) for one in notebooks for p in one.split("/")}
+    if recognise(entries, known) or any(name.casefold() in others for name in named):
+        raise CourseError(
+            f"{download.name} is named after a student, but its files may be other students'. "
+            f"Nothing was imported. If it is {sender}'s work, rename the files in it. If it is a "
+            "class's, rename it."
+        )
+    return {entry: ParsedName(sender, entry.path) for entry in entries}
 
 
 def refuse_unknown_pattern(parsed_names: ParsedNames, known: Collection[str]) -> None:

@@ -20,10 +20,11 @@ from svmlib.course.repair.rebuild import RebuiltCell, neighbours, place_of
 from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import SIMILAR, SourceCell, Template
 
-# A cell that only says who wrote the notebook, or is one note to self.
+# A cell that only says who wrote the notebook, is one note to self, or heads scratch work.
 _ASIDE = re.compile(
     r"([\W_]*+(name|student|student (id|name|number)|id|e-?mail|date)[* ]*:.{0,40}(\n|\Z))+"
-    r"|[\W_]*+(by|author:)[* ]*(?-i:( ?[A-Z][\w.'-]*+){1,4})\W*|[# ]*todo\b[^.\n]{0,40}",
+    r"|[\W_]*+(by|author:)[* ]*(?-i:( ?[A-Z][\w.'-]*+){1,4})\W*|[# ]*todo\b[^.\n]{0,40}"
+    r"|#+ *(my )?(scratch|test|experiment|helper|import|debug)\w*( my)?( \w+)?\W*",
     re.IGNORECASE,
 )
 

@@ -30,6 +30,7 @@ from svmlib.course.repair.template import Template
 
 MAX_SHOWN = 20_000  # Characters of one file. A longer one is named, not shown.
 
+_DOCUMENTS = (b"%PDF", rb"{\rtf")  # These may be all ASCII.
 # The first bytes of gzip, 7z, RAR, xz, bzip2 and tar.
 _ARCHIVE = re.compile(rb"\x1f\x8b|7z\xbc|Rar!|\xfd7zXZ|BZh\d|.{257}ustar", re.DOTALL)
 # What jupytext and nbconvert write around the cells.
@@ -76,8 +77,10 @@ class FileReader:
         if attached := self._attachments(self.graded.cells):
             name = f"an attachment in {self.graded.file}"
             files.append(OtherFile(name, digest_of(attached), is_opaque=True))
-        same = (b"", self.found.files[self.graded.file])
-        files += [self._read(n, data) for n, data in self.found.files.items() if data not in same]
+        for name, content in self.found.files.items():
+            is_marker = not content and basename(name).startswith((".", "__"))  # As __init__.py is.
+            if content != self.found.files[self.graded.file] and not is_marker:
+                files.append(self._read(name, content))
         return files
 
     def _read(self, name: str, content: bytes) -> OtherFile:
@@ -90,8 +93,10 @@ class FileReader:
             is_link = OWN_NOTEBOOK_LINK.encode() in content and not name.endswith(".py")
             if is_damaged or _ARCHIVE.match(content) or (is_link and len(content) < MAX_SHOWN):
                 return replace(file, is_opaque=True, may_be_notebook=True)
+            if not content:  # An upload that failed.
+                return replace(file, is_opaque=True, has_fragment=self._is_imported(name))
             text = read_text(content)
-            if text is None or content.startswith(b"%PDF") or re.match(r"\s*<[!?]?\w", text):
+            if text is None or content.startswith(_DOCUMENTS) or re.match(r"\s*<[!?]?\w", text):
                 return self._as_document(file, read_document(content))
             cells = self._as_cells(typed_text(name, text))
         is_copy = name in self.found.notebooks

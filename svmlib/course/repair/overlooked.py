@@ -40,10 +40,10 @@ def unrun_definition(cells: Sequence[RebuiltCell], names: Collection[str]) -> Fl
 
 
 def _lost_lines(rebuilt: RebuiltCell, name: str) -> list[str]:
-    """The imports and assignments of a name that stand in a cell with a syntax error."""
-    if rebuilt.cell.kind != "code" or not parse(rebuilt.cell.source).error:
+    """The imports and assignments of a name in a text cell, or in one with a syntax error."""
+    if rebuilt.cell.kind == "code" and not parse(rebuilt.cell.source).error:
         return []
-    lines = [line for line in rebuilt.cell.source.splitlines() if name in line]
+    lines = [line.strip("`") for line in rebuilt.cell.source.splitlines() if name in line]
     return [s.text for line in lines for s in parse(line).statements if name in s.binds]
 
 
@@ -52,7 +52,8 @@ def stray_attempt(
 ) -> Flag | None:
     """A flag, if code was written for answers that count as not attempted. The tests have a use
     for the `needed` names."""
-    attempts = []
+    filled = [one.source_cell for one in cells if one.source_cell and not one.is_blank]
+    answered, attempts = {name for cell in filled for name in cell.functions}, []
     for answer in answers:
         place = place_of(cells, answer)
         near, given = neighbours(cells, place), {s.text for s in parse(answer.released).statements}
@@ -69,7 +70,9 @@ def stray_attempt(
                 if s.is_blank or s.is_import or s.is_shell_command or s.text in given:
                     continue
                 if s.binds.intersection(needed):
-                    is_attempt = index == place and "raise NotImplementedError" in s.text
+                    is_misnamed = s.is_definition and s.binds <= answered
+                    is_cut_short = "raise NotImplementedError" in s.text
+                    is_attempt = index == place and (is_misnamed or is_cut_short)
                 elif index == place:
                     is_attempt = s.uses.isdisjoint(answer.functions)
                 else:
