@@ -542,3 +542,8 @@ def test_a_file_that_blackboards_receipt_lists_must_be_there(root, files, cost):
     receipt = {f"{head}.txt": f"Name: Bo (bo)\n\nFiles:\n{listed}"}
     take(root, receipt | {f"{head}_{name}.ipynb": name for name in files})
     assert costs(root) == [cost]
+
+
+def test_code_that_is_nested_too_deeply_to_compare_is_still_imported(root):
+    take_work(root, UPLOADS[0], 14, solved().append("hinge", f"x = {'+'.join('1' * 450)}"))
+    assert costs(root) == [0]

@@ -22,8 +22,11 @@ def answers_in(files: Mapping[str, bytes], templates: Sequence[Template]) -> Ans
     found = find(templates, Folder(dict(files)), {}).values() if templates else ()
     accounts = [Account(copy.template, one, copy, ()) for one in found for copy in one.copies]
     texts = defaultdict[str, list[str]](list)
-    for name, parts in (answer for account in accounts for answer in _answers(account)):
-        texts[name] += parts
+    try:
+        for name, parts in (answer for account in accounts for answer in _answers(account)):
+            texts[name] += parts
+    except RecursionError:  # Grading will say so, of this student alone.
+        return None
     digests = {name: digest_of(parts) if parts else "" for name, parts in texts.items()}
     return digests if accounts else None
 

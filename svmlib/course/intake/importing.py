@@ -108,10 +108,8 @@ class Importer:
         usable = [entry for entry in entries if not (entry.is_litter or entry.escapes)]
         people = self.people or self.ledger.roster
         known = known | {id for person in people for id in (person.id, *person.aliases)}
-        if mailed := not self.plain and parse_one_students(
-            usable, self.assignment, known, download
-        ):
-            parsed_names = mailed
+        if not self.plain and (own := parse_one_students(usable, self.assignment, known, download)):
+            parsed_names = own
         elif not self.plain and (found := recognise(usable, known)):
             self.platform, parsed_names = found
             parsed_names = with_quiz_ids(parsed_names, people)
