@@ -17,6 +17,7 @@ from svmlib.course.repair.statements import parse
 from svmlib.course.repair.template import SIMILAR, SourceCell
 
 MAX_BODY_LINES = 100
+ANY_NAME = r"\w+"
 
 _RETURN = re.compile(r"\W*return\b")
 _CODE = re.compile(r"```|`[^`\n]*[(*+][^`\n]*`|^[\s`]*[\w, ]+[-+*/]?=[^=]", re.MULTILINE)
@@ -152,13 +153,13 @@ def definitions(text: str, name: str) -> Iterator[str]:
     """Each definition of the function in any text, less what stands before its lines, as `# `."""
     head = rf"(?:(?:def|class) +{name}\b|{name} *= *lambda\b)"
     pattern = rf"^([ \t#>]*+)(?:[\"'`]*|\w+ *= *[\"']+)({head}.*(?:\n(?:\1[ \t#)].*|[ \t#>]*$))*)"
-    for margin, block in re.findall(pattern, text, re.MULTILINE) if name in text else ():
+    for margin, block in re.findall(pattern, text, re.MULTILINE) if re.search(name, text) else ():
         yield block.replace(f"\n{margin}", "\n")
 
 
 def whole_definitions(text: str, name: str) -> list[str]:
     """Those that could run alone, and any that is nested in one of its own name."""
-    if name not in text:
+    if not re.search(name, text):
         return []
     outer = [found for part in (text, *remark_texts(text)) for found in definitions(part, name)]
     inner = [found for block in outer for found in definitions(block.partition("\n")[2], name)]

@@ -19,7 +19,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import IO, Any
 
 from IPython.core.displaypub import DisplayPublisher
@@ -34,6 +34,7 @@ from svmlib.course.sandbox.limits import OUTPUT_CHARACTERS, PICTURES
 from svmlib.course.sandbox.remote import PREFIX, WorkerEnd
 
 IGNORED_MAGICS = ("pip", "conda", "mamba", "micromamba", "uv", "matplotlib", "pdb", "debug")
+_parse = lru_cache(maxsize=4)(ast.parse)  # A cell comes again with each of its statements.
 
 
 class Shown:
@@ -148,7 +149,7 @@ class Session:
     def _execute(self, python: str, filename: str, statement: int | None) -> str | None:
         """Run a cell, or one statement of it. Returns the text of a last expression's value."""
         linecache.cache[filename] = (len(python), None, python.splitlines(True), filename)
-        body = ast.parse(python, filename).body
+        body = _parse(python, filename).body
         nodes = body if statement is None else [body[statement]]
         last = nodes[-1] if nodes else None
         if not isinstance(last, ast.Expr) or last is not body[-1] or python.rstrip().endswith(";"):

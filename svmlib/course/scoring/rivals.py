@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Collection, Iterator
 
-from svmlib.course.repair.overlooked import headless_definitions, whole_definitions
+from svmlib.course.repair.overlooked import ANY_NAME, headless_definitions, whole_definitions
 from svmlib.course.repair.rebuild import neighbours, place_of
 from svmlib.course.repair.statements import parse
 from svmlib.course.scoring.planning import Piece, Plan, Planner
@@ -90,9 +90,9 @@ def _unrun_others(planner: Planner) -> Iterator[Piece]:
         is_answer = found.binds.intersection(planner.template.functions)
         known.update(found.binds, _DEFINED.findall(found.text) if is_answer else ())
     for place, one in enumerate(planner.cells):
-        if one.is_students:
-            for name in sorted({*_DEFINED.findall(one.cell.source)} - known):
-                yield from (_piece(place, t) for t in whole_definitions(one.cell.source, name))
+        if one.is_students and not known.issuperset(_DEFINED.findall(one.cell.source)):
+            pieces = (_piece(place, text) for text in whole_definitions(one.cell.source, ANY_NAME))
+            yield from (piece for piece in pieces if known.isdisjoint(piece.statement.binds))
 
 
 def _renamed(planner: Planner, plan: Plan, name: str) -> Iterator[Rival]:
