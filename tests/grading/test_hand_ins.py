@@ -526,6 +526,9 @@ FLAGS_ON = {
             "as a formula": solved()
             .write("hinge", STUB)
             .add("max(0, 1 - y * decision(w, b, x))", "hinge", "markdown"),
+            "as a script": solved()
+            .write("hinge", STUB)
+            .add("w, b, x, y = [1], 0, [2], 1\nprint(max(0, 1 - y * decision(w, b, x)))", "hinge"),
             "with line numbers": solved().write("hinge", STUB).add(indent(RIGHT_HINGE, "1 ")),
             "below the raise": solved().write("hinge", f"{STUB}\n{BODY}"),
             "comment below the raise": solved().write(

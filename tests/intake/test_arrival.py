@@ -324,6 +324,8 @@ def test_a_late_addition_is_a_question_of_time(root, pattern):
         (17, solved().write("written", "More."), 20),
         (17, solved().change(lambda h: h.notebook.metadata.clear()), UNKNOWN),
         (17, solved().add("print(1)").append("hinge", "hinge([1], 0, [1], 1)  # Try."), UNKNOWN),
+        (17, solved().append("train", "w, b = train([[2]], [1], 1, 1, 1)\nimport os"), UNKNOWN),
+        (17, solved().append("train", "slopes = lambda *_: 0"), 20),
         (17, solved().write("train", solved()["train"].source.replace("The", "A")), UNKNOWN),
         (17, solved("ps1_margin"), UNKNOWN),
         (15, solved("ps1_margin"), 0),

@@ -42,7 +42,7 @@ def _answers(account: Account) -> Iterator[tuple[str, list[str]]]:
         if not (answer := one.source_cell) or answer not in marked:
             continue
         if not one.is_blank:
-            yield answer.name, _substance(one.cell)
+            yield answer.name, _substance(one.cell, answer)
         elif code := [text for name in answer.functions for text in _definitions(cells, name)]:
             yield answer.name, code
         elif _may_be_elsewhere(account, answer):
@@ -63,8 +63,10 @@ def _definitions(cells: Sequence[RebuiltCell], function: str) -> Iterator[str]:
         yield from run or whole_definitions(cell.source, function)
 
 
-def _substance(cell: Cell) -> list[str]:
-    """A cell's text and pictures, less the comments, docstrings and trial calls of code."""
+def _substance(cell: Cell, answer: SourceCell) -> list[str]:
+    """A cell's text and pictures, less the comments, docstrings and scratch lines of code."""
     statements = parse(cell.source).statements if cell.kind == "code" else ()
-    code = [re.sub(r'(?s)\s*""".*?"""', "", s.text) for s in statements if s.binds or s.changes]
-    return code or [cell.source, *cell.pictures]
+    asked = [s for s in statements if s.binds.intersection(answer.functions)]
+    needed = {name for s in asked or statements for name in s.binds | s.changes | s.uses}
+    kept = (s for s in statements if (s.binds | s.changes) & needed)
+    return [re.sub(r'(?s)\s*""".*?"""', "", s.text) for s in kept] or [cell.source, *cell.pictures]

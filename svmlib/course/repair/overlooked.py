@@ -13,7 +13,7 @@ from svmlib.course.flags import Flag, FlagCode
 from svmlib.course.repair.notebook import digest_of, lines_of
 from svmlib.course.repair.prose import code_in_remarks, links_in, remark_texts, results_in
 from svmlib.course.repair.rebuild import RebuiltCell, neighbours, place_of
-from svmlib.course.repair.statements import parse
+from svmlib.course.repair.statements import Statement, parse
 from svmlib.course.repair.template import SIMILAR, SourceCell
 
 MAX_BODY_LINES = 100
@@ -67,6 +67,8 @@ def stray_attempt(
             if index in (place, *near):
                 unrun = code_in_remarks(one.cell.source, lines_of(answer.released))
                 attempts += [line for line in unrun if index == place or _RETURN.match(line)]
+            if index in near and any(_is_script_for(code.statements, stub) for stub in given):
+                attempts.append(one.cell.source)
             for s in code.statements:
                 if s.is_blank or s.is_import or s.is_shell_command or s.text in given:
                     continue
@@ -128,6 +130,14 @@ def _is_fragment(rebuilt: RebuiltCell) -> bool:
     is_own_fault = code.error and re.search(r"(?m)^def ", cell.source)
     has_return = re.search(r"(?m)^\s*return\b", cell.source)
     return bool(has_return and not is_own_fault and not code.stands_alone)
+
+
+def _is_script_for(statements: Sequence[Statement], stub: str) -> bool:
+    """Whether top-level code works on every parameter of a function, and never calls it."""
+    if not (asked := _HEAD.match(stub)):
+        return False
+    used = {name for s in statements if not s.is_definition for name in s.uses}
+    return asked[1] not in used and used.issuperset(asked[2].split(", "))
 
 
 def _methods(statement: str) -> list[str]:
