@@ -936,9 +936,12 @@ def descend(slopes_at, xs, ys, C, steps, rate):
 
 
 def steps_until_flat(xs, ys, C, steps, rate):
+    w, b = np.zeros(len(xs[0])), 0.0
     for step in range(steps):
-        if np.abs(np.append(*slopes(*train(xs, ys, C, step, rate), C, xs, ys))).max() < 1e-6:
+        slope_w, slope_b = slopes(w, b, C, xs, ys)
+        if np.abs([*slope_w, slope_b]).max() < 1e-6:
             return step
+        w, b = w - rate * np.array(slope_w), b - rate * slope_b
     return steps
 
 
