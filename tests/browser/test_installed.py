@@ -194,8 +194,6 @@ def hub(request, checkout, scratch):
         pytest.skip("run: npm install --global configurable-http-proxy@4")
     programs = request.getfixturevalue("programs")
     install(programs, f"{checkout}[hub]")
-    # The hub's users cannot write bytecode there, and would compile this at every command.
-    run(programs / "python", "-c", "import nbgrader.apps, svmlib.course.grading.hooks")
     with running_hub(programs, checkout, scratch) as running:
         yield running
     run(programs / "pip", "uninstall", "--yes", "svmlib")
