@@ -61,7 +61,9 @@ each_assignment = pytest.mark.parametrize("assignment", [PS1, PS2])
 def term(tmp_path, monkeypatch):
     """The unpacked archive. Each test runs in its course/."""
     with tarfile.open(Path(__file__).with_name("version_1.tar.xz")) as archive:
-        archive.extractall(tmp_path, filter="data")
+        # Python 3.12 warns without a filter, and Debian 12's 3.11.2 has none.
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)
+        archive.extractall(tmp_path)
     monkeypatch.chdir(tmp_path / "course")
     return tmp_path
 
