@@ -281,6 +281,18 @@ def test_an_upload_does_not_follow_its_uploader_to_another_team(
     assert [work(tmp_path)[id] for id in ids] == ["red", "red", "blue", "blue"]
 
 
+@pytest.mark.parametrize("roster", [None, CANVAS])
+def test_a_member_who_is_moved_after_handing_in_is_a_question(tmp_path, roster):
+    files = {"red_4101_880011_a.ipynb": "red", "blue_4103_880002_a.ipynb": "blue"}
+    take(tmp_path, files, teams=RED_AND_BLUE, roster=roster)
+    moved = RED_AND_BLUE.replace("Red,4102", "Blue,4102")
+    with pytest.raises(CourseError, match="gives 4102 another team's hand-in"):
+        take(tmp_path, None, teams=moved)
+    assert work(tmp_path)["4102"] == "red"
+    take(tmp_path, None, teams=moved, replace=True)
+    assert work(tmp_path)["4102"] == "blue"
+
+
 def test_the_upload_of_a_team_that_is_no_longer_listed_replaces_no_other_teams(tmp_path):
     files = {"green_4105_880011_a.ipynb": "green", "blue_4103_880002_a.ipynb": "blue"}
     take(tmp_path, files, teams=RED_AND_BLUE)

@@ -41,6 +41,7 @@ from svmlib.course.intake.platforms import (
 from svmlib.course.intake.receipts import TIMESTAMP, timestamp_text
 from svmlib.course.intake.roster import confirm_time, enrol, with_quiz_ids
 from svmlib.course.intake.submitted import SubmittedFolders
+from svmlib.course.intake.teams import refuse_moves
 from svmlib.course.intake.undo import record_undo
 from svmlib.course.intake.unowned import INDEX, brightspace_comments, refuse_unowned
 from svmlib.course.repair.folder import FileEntry
@@ -280,7 +281,10 @@ def import_download(
         if text and text not in ledger.timestamps.setdefault(name, []):
             ledger.timestamps[name].append(text)
     if teams:
-        ledger.teams = read_teams(teams)
+        listed = read_teams(teams)
+        if not replace:
+            refuse_moves(ledger, listed, hand_ins)
+        ledger.teams = listed
     importer = Importer(ledger, submitted, assignment, replace, plain, people)
     if download and download.resolve() != submitted.root.resolve():
         if course.root.resolve().is_relative_to(download.resolve()):

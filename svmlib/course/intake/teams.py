@@ -1,8 +1,9 @@
 """Which hand-in counts for each team in the list given to --teams."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from svmlib.course import CourseError
 from svmlib.course.intake.ledger import Ledger, Person, Submitter
 from svmlib.course.intake.platforms import CANVAS
 from svmlib.course.intake.roster import Roster, join, name_words
@@ -26,6 +27,25 @@ def team_by_member(ledger: Ledger, roster: Roster) -> dict[str, str]:
     """Each listed student's id in the gradebook, or else as listed -> their team."""
     members = ((id, team) for team, ids in ledger.teams.items() for id in ids)
     return {row.id if (row := roster.find(id)) else id: team for id, team in members}
+
+
+def refuse_moves(ledger: Ledger, teams: dict[str, list[str]], hand_ins: Collection[str]) -> None:
+    """A new list shows the teams of today, which need not be those that did the work."""
+    before, after = (
+        {
+            id: team.hand_ins[-1]
+            for team in listed_teams(each, hand_ins)
+            if team.hand_ins and not team.doubt
+            for id in team.members
+        }
+        for each in (ledger, replace(ledger, teams=teams))
+    )
+    if moved := sorted(id for id in before if after.get(id, before[id]) != before[id]):
+        raise CourseError(
+            f"This list of teams gives {', '.join(moved)} another team's hand-in than the last one "
+            "did. If they moved after handing in, put their earlier team back in this file. If "
+            "the last one was wrong, add --replace."
+        )
 
 
 def listed_teams(ledger: Ledger, hand_ins: Collection[str]) -> Iterator[Team]:
