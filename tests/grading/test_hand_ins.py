@@ -480,6 +480,14 @@ FLAGGED = {
         "b.ipynb",
     ),
     "blank beside a PDF": ({FILE: blank(), "work.pdf": b"%PDF-1.7"}, 0, "work.pdf"),
+    "helper in a module that asks for a name": (
+        {
+            FILE: solved().write("hinge", USES_HELPER).add("from mine import floor", "setup"),
+            "mine.py": f"{HELPER}\nname = input()".encode(),
+        },
+        WITHOUT_HINGE,
+        "needs typed input",
+    ),
     "needs a package": (hinge_that("import not_installed"), WITHOUT_HINGE, "not installed"),
     "imports a package": (
         hinge_that("absent.f()").add("import not_installed as absent", "setup"),

@@ -11,7 +11,8 @@ from tests.grading.classroom import zipped
 @pytest.mark.parametrize(
     ("path", "expected"),
     [
-        ("__MACOSX/a/b.ipynb", True),
+        ("__MACOSX/a/._b.ipynb", True),
+        ("__MACOSX/a/b.ipynb", False),
         ("a/._b.ipynb", True),
         ("a/.DS_Store", True),
         ("~$essay.docx", True),

@@ -23,7 +23,7 @@ RECEIPTS = ("timestamp.txt", "submission_secret.txt")
 BLACKBOARD_RECEIPT = "receipt.txt"  # Our name for the file that it adds to each attempt.
 # What systems and tools write for themselves. A checkpoint is not litter: it may hold the work.
 LITTER = frozenset(
-    {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".gitignore", ".gitattributes"}
+    {".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".gitignore", ".gitattributes"}
     | {"__pycache__", "site-packages", ".venv", ".idea", ".vscode", ".virtual_documents"}
     | {".mypy_cache", ".pytest_cache", ".ruff_cache", "my-progress.json", ".my-progress.json.lock"}
 )

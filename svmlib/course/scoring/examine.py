@@ -227,7 +227,7 @@ class _Examiner:
                 message = (
                     f"{verdict.message}\nThis line of yours did not finish, as {why}:\n  {line}"
                 )
-                flag = obstacle(test, output.error_name)
+                flag = obstacle(test, output.error_name, is_set_up=True)
                 if verdict.outcome == Outcome.NOT_ATTEMPTED:
                     verdict = replace(
                         verdict, outcome=STOPPED if output.stopped else Outcome.CRASHED

@@ -23,6 +23,8 @@ OBSTACLES = {
     "ModuleNotFoundError": (FlagCode.MISSING_MODULE, "needs a module that is not installed here"),
     "FileNotFoundError": (FlagCode.MISSING_MODULE, "needs a file or folder that is not here"),
 }
+# An answer must not call `input`, but a module or a line that it needs may ask for a name.
+SET_UP_OBSTACLES = OBSTACLES | {"EOFError": (FlagCode.ACCESS_DENIED, "needs typed input")}
 
 
 def judge(cell: SourceCell, output: StepOutput | None) -> CellResult:
@@ -54,10 +56,11 @@ def _partial_score(cell: SourceCell, failed: Result) -> float:
     return round(failed.credit * cell.points, 4) if is_last else 0
 
 
-def obstacle(cell: SourceCell, error_class: str) -> Flag | None:
-    if error_class not in OBSTACLES:
+def obstacle(cell: SourceCell, error_class: str, is_set_up: bool = False) -> Flag | None:
+    obstacles = SET_UP_OBSTACLES if is_set_up else OBSTACLES
+    if error_class not in obstacles:
         return None
-    code, cause = OBSTACLES[error_class]
+    code, cause = obstacles[error_class]
     return Flag(code, f"{cell.name} {cause}")
 
 
