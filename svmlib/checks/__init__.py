@@ -11,7 +11,7 @@ from svmlib.checks.hints import hint
 from svmlib.checks.results import Flaw, Mistake, Outcome, Result, listeners
 
 # Raise this when a change to the code can change a mark or a flag: all are then graded again.
-CHECKER_VERSION = 7
+CHECKER_VERSION = 8
 
 __all__ = [
     "CHECKER_VERSION",

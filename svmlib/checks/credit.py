@@ -12,7 +12,7 @@ from svmlib.checks.hidden import Hidden
 from svmlib.checks.reference_helpers import may_lend
 from svmlib.checks.results import Result
 from svmlib.checks.trials import Candidate
-from svmlib.checks.values import close
+from svmlib.checks.values import agree_in_float32, close
 
 ROUNDED_DIGITS = range(1, 13)
 
@@ -47,6 +47,7 @@ def with_credit(
         else:
             values, right = [each.value for each in calls], [expected for _, expected in cases]
             agrees = any(_is_rounded(tolerance, digits, values, right) for digits in ROUNDED_DIGITS)
+            agrees = agrees or agree_in_float32(values, right)
         if agrees:
             return replace(result, credit=mistake.credit)
     return result

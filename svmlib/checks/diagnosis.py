@@ -13,7 +13,7 @@ from svmlib.checks.localisation import Location
 from svmlib.checks.reading import Reading
 from svmlib.checks.results import Mistake
 from svmlib.checks.trials import Candidate, Trial
-from svmlib.checks.values import alike, close, leaves, plain
+from svmlib.checks.values import agree_in_float32, alike, close, leaves, plain
 
 FINGERPRINT_TOLERANCE = 1e-5  # Fingerprints are written to six digits.
 NEAR_MISS = 1e-3
@@ -191,6 +191,8 @@ def _cause_in_value(exercise: Exercise, failed: Trial, examples: Sequence[Trial]
         pairs = ((trial.call.value, _rounded(trial.expected, digits)) for trial in examples)
         if examples and all(close(*pair, exercise.tolerance) for pair in pairs):
             return exercise.mistake("rounded")
+    if examples and all(agree_in_float32(trial.call.value, trial.expected) for trial in examples):
+        return exercise.mistake("rounded")
     return exercise.mistake("near-miss") if close(value, expected, NEAR_MISS) else None
 
 

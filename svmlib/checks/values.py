@@ -2,12 +2,14 @@
 
 import math
 import reprlib
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Number
 from typing import Any
 
 MAX_SHOWN = 300
+FLOAT32_TOLERANCE = 1e-5  # It holds seven digits, and a sum can lose one or two.
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,19 +40,26 @@ def copy_lists(value: Any) -> Any:
     return [copy_lists(item) for item in value] if isinstance(value, list) else value
 
 
-def close(value: Any, expected: Any, tolerance: float) -> bool:
+def close(value: Any, expected: Any, tolerance: float, absolute: float = 1e-9) -> bool:
     """Whether two plain values agree, number by number."""
     if isinstance(expected, list):
         return (
             isinstance(value, list)
             and len(value) == len(expected)
-            and all(close(a, b, tolerance) for a, b in zip(value, expected, strict=True))
+            and all(close(a, b, tolerance, absolute) for a, b in zip(value, expected, strict=True))
         )
     if isinstance(expected, int | float):
         return isinstance(value, float) and math.isclose(
-            value, expected, rel_tol=tolerance, abs_tol=min(tolerance, 1e-9)
+            value, expected, rel_tol=tolerance, abs_tol=min(tolerance, absolute)
         )
     return isinstance(value, str) and value == expected
+
+
+def agree_in_float32(value: Any, expected: Any) -> bool:
+    """Whether a plain value is right but for having been worked out in single precision."""
+    numbers = [leaf for leaf in leaves(value) if isinstance(leaf, float)]
+    is_close = close(value, expected, FLOAT32_TOLERANCE, absolute=FLOAT32_TOLERANCE)
+    return is_close and array("f", numbers).tolist() == numbers
 
 
 def leaves(value: Any) -> Iterator[Any]:

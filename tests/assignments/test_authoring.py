@@ -194,6 +194,7 @@ def test_a_challenge_counts_only_once_it_has_points(root):
 
 
 TIE = "def third(x):\n    return x / 3 if x > 1 else 0"
+IN_FLOAT32 = "import numpy\n" + RIGHT["third"].replace("x / 3", "numpy.float32(x) / 3")
 CLASS = {
     "right": ({}, [4, 4]),
     "tie": ({"third": TIE}, [2, 4]),
@@ -203,6 +204,8 @@ CLASS = {
     "no-credit": ({"third": RIGHT["third"].replace("3", "2")}, [0, 4]),
     "rounded": ({"third": RIGHT["third"].replace("x / 3", "round(x / 3, 3)")}, [2, 4]),
     "rounded-too": ({"third": RIGHT["third"].replace("x / 3", "round(x % 99 / 3, 3)")}, [0, 4]),
+    "float32": ({"third": IN_FLOAT32}, [2, 4]),
+    "float32-too": ({"third": IN_FLOAT32.replace("(x) / 3", "(x % 99) / 3")}, [0, 4]),
     "each": ({"third": TIE, "thirds": RIGHT["thirds"].replace("in xs", "in xs[1:]")}, [2, 1]),
 }
 

@@ -15,6 +15,7 @@ return found
 """
 # A function, and a change to its model answer or else a whole body.
 SLIPS = [
+    ("rescale", "smallest = min(", "smallest = (lambda all: min(1e18, *all))("),
     ("pair_limits", "s - C", "s - 1"),
     ("dual_bias", "/ len(free)", "/ 2"),
     ("kernel_accuracy", "alphas, b, x,", "alphas, 0, x,"),
