@@ -163,6 +163,17 @@ def test_downloads_in_any_order_leave_the_latest_and_keep_the_rest(tmp_path, nam
     assert list(handed_in(tmp_path).values()) == [{"a.ipynb": "day 1"}]
 
 
+def test_a_fresh_copy_of_a_replaced_attempt_is_a_question(tmp_path):
+    take(tmp_path, {"ada.ipynb": "first"}, day=1)
+    take(tmp_path, {"ada.ipynb": "second"}, day=2)
+    assert take(tmp_path, {"ada.ipynb": "first"}, day=1).outcomes == {"ada": "older"}
+    with pytest.raises(CourseError, match="only their dates are new"):
+        take(tmp_path, {"ada.ipynb": "first"}, day=3)
+    assert [*handed_in(tmp_path)["ada"].values()] == ["second"]
+    take(tmp_path, {"ada.ipynb": "first"}, day=3, replace=True)
+    assert [*handed_in(tmp_path)["ada"].values()] == ["first"]
+
+
 def test_a_later_zip_touches_only_who_changed(tmp_path):
     take(tmp_path, {"ada.ipynb": "a", "bo.ipynb": "b", "cy.ipynb": "c"})
     (tmp_path / "submitted/ada" / PS / "ada.ipynb").write_text("mended by hand")

@@ -22,7 +22,7 @@ from svmlib.course.intake.identifying import FolderNames
 from svmlib.course.intake.ledger import Attempt, Ledger, Person
 from svmlib.course.intake.merging import unzipped, versions, work_digest
 from svmlib.course.intake.names import safe_paths
-from svmlib.course.intake.ordering import add_attempt
+from svmlib.course.intake.ordering import add_attempt, is_unproven_return
 from svmlib.course.intake.plain import (
     parse_one_students,
     parse_plain_names,
@@ -164,6 +164,12 @@ class Importer:
         placed = student.parts(before[-1]) if before else []
         taken = [add_attempt(student, self._store(name, files, dates)) for files in attempts]
         attempt = taken[-1]
+        if not self.replace and is_unproven_return(student, attempt, before):
+            raise CourseError(
+                f"The files of {name} are those of an attempt that a later one replaced, and only "
+                "their dates are new. Nothing was imported. If they are an old copy, leave them "
+                "out. If they count, add --replace."
+            )
         parts = student.parts(attempt if self.replace else student.attempts[-1])
         is_changed = parts != placed
         if self.replace:

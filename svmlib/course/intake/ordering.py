@@ -27,6 +27,14 @@ def add_attempt(student: Submitter, new: Attempt) -> Attempt:
     return new
 
 
+def is_unproven_return(student: Submitter, new: Attempt, before: list[Attempt]) -> bool:
+    """Whether replaced work has become the last again by its files' dates, which copying resets."""
+    is_last = new is student.attempts[-1] and all(new is not old for old in before)
+    return is_last and any(
+        old.platform == new.platform == PLAIN and _is_same(old, new) for old in before
+    )
+
+
 def _is_same(old: Attempt, new: Attempt) -> bool:
     return old.digest == new.digest or bool(new.work and old.work == new.work)
 
