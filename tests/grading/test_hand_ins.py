@@ -445,6 +445,11 @@ FLAGGED = {
         WITHOUT_HINGE,
         "not graded: svm.py",
     ),
+    "answer in online text": (
+        {FILE: wrong(), "a.html": f"<p>{RIGHT_HINGE}</p>".replace("\n    ", "<br>&nbsp;").encode()},
+        None,
+        "not graded: a.html",
+    ),
     "link in a file": ({FILE: without_hinge(), "a.url": b"URL=https://example.org"}, None, "a.url"),
     "essay in a document": ({FILE: solved(), "why.docx": b"PK\3\4\0"}, FULL, "why.docx"),
     "right one elsewhere": (
@@ -909,6 +914,10 @@ WRITTEN = {
     "in a second notebook": {FILE: solved(), "b": second_notebook(new_cell(ESSAY, "markdown"))},
     "in LaTeX": {FILE: solved(), "a.tex": f"\\section{{7}}\n{ESSAY}".encode()},
     "in the lesser copy": {FILE: blank().write("written", ESSAY), "b.ipynb": solved()},
+    "in Moodle's online text": {
+        FILE: solved(),
+        "onlinetext.html": f"<!DOCTYPE html><html><body><p>7.</p><p>{ESSAY}<br></p>".encode(),
+    },
     "in a hidden file": {FILE: solved(), ".a": ESSAY.encode()},
     "in the checkpoint": {FILE: solved(), CHECKPOINT: solved().write("written", ESSAY)},
     "in the receipt": {

@@ -80,7 +80,9 @@ def account_of(files, cells=CELLS):
         (DOUBLE.encode(), "functions"),
         (b"\x89PNG\r\n\0", "functions is_opaque"),
         ("Très étroite".encode("cp1252"), "functions is_opaque"),
-        (b"<p>It overfits.</p>", "is_opaque"),
+        (b"<p>It overfits.</p>", "text"),
+        (b"<p>It <s>does not</s> overfit.</p>", "is_opaque"),
+        (b"<p><!-- It overfits. --></p>", "is_opaque"),
         (b"%PDF-1.7 cut short", "functions is_opaque"),
         (pdf_of([*PRINTED, "It overfits."]), "functions is_opaque"),
         (

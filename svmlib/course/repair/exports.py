@@ -1,4 +1,4 @@
-"""Whether a PDF or a web page is only a print of the notebook that came with it."""
+"""The text of a PDF or a web page, and whether it is only a print of the notebook beside it."""
 
 import calendar
 import io
@@ -18,6 +18,8 @@ MAX_HTML_BYTES = 10 * 2**20
 MIN_CLIPPED = 60  # Characters. A browser cuts long lines of code off at the edge of the page.
 # What nbconvert and browsers put around a notebook.
 _FRAME = letters(" ".join([*calendar.month_name, "In Out Page of AM PM JupyterLab Notebook Colab"]))
+_BLOCK_TAGS = ("html", "head", "body", "div", "p", "br", "pre", "ul", "ol", "li", "h3", "h4", "h5")
+_INLINE_TAGS = ("meta", "span", "b", "i", "u", "em", "strong", "code")
 _ADDRESS = re.compile(r"(?<!\S)\S*?(://|localhost:)\S*")
 _LINE_END = re.compile(r"\n|(?:(?:In|Out)\s?)?\[[\d\s]{0,9}\]:")
 # Code less what printing may add, drop or respell: spaces, quotes and all but ASCII.
@@ -29,6 +31,7 @@ logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 class Document(NamedTuple):
     text: str
     pictures: int
+    is_plain: bool = False  # Its text is all that it holds, as with a platform's text box.
 
     def is_export(self, saved: str, pictures: int, landmarks: Mapping[str, int]) -> bool:
         """Whether it shows the `landmarks`, and no word or picture beyond the notebook's.
@@ -83,7 +86,7 @@ def read_document(content: bytes) -> Document | None:
     except Exception:  # A document can be damaged in many ways.
         return None
     texts, pictures = [page.text for page in pages], sum(page.pictures for page in pages)
-    return Document("\n".join(texts), pictures) if pages else None
+    return Document("\n".join(texts), pictures, pages[0].is_plain) if pages else None
 
 
 def _pdf_pages(content: bytes) -> Iterator[Document]:
@@ -103,4 +106,10 @@ def _html_pages(content: bytes) -> Iterator[Document]:
 
     if content.lstrip().startswith(b"<") and len(content) <= MAX_HTML_BYTES:
         page = BeautifulSoup(content, "html.parser")
-        yield Document(page.get_text(" "), len(page.find_all("img")))
+        tags = {tag.name for tag in page.find_all()}
+        if tags <= {*_BLOCK_TAGS, *_INLINE_TAGS} and b"<!--" not in content:
+            for block in page.find_all(_BLOCK_TAGS):
+                block.append("\n")
+            yield Document(page.get_text().strip(), 0, is_plain=True)
+        else:
+            yield Document(page.get_text(" "), len(page.find_all("img")))

@@ -97,7 +97,10 @@ class FileReader:
                 return replace(file, is_opaque=True, has_fragment=self._is_imported(name))
             text = read_text(content)
             if text is None or content.startswith(_DOCUMENTS) or re.match(r"\s*<[!?]?\w", text):
-                return self._as_document(file, read_document(content))
+                document = read_document(content)
+                if not (document and document.is_plain) or self._is_export(document):
+                    return self._as_document(file, document)
+                text = document.text
             cells = self._as_cells(typed_text(name, text))
         is_copy = name in self.found.notebooks
         text = "\n".join(line for cell in cells for line in self._new_text(cell))
@@ -135,7 +138,7 @@ class FileReader:
 
     def _as_cells(self, text: str) -> list[Cell]:
         """A text, or a script's cells followed by its remarks on a written question."""
-        parts = _CELL_MARKERS.split(text)
+        parts = _CELL_MARKERS.split(text.replace("\xa0", " "))  # As web editors indent code.
         text = "".join(parts)
         statements = parse(text).statements if "(" in text or "=" in text else ()
         if not any(statement.binds or statement.calls for statement in statements):
