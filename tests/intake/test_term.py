@@ -6,9 +6,11 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from svmlib.course.course import Course
 from svmlib.course.grading import demo
 from svmlib.course.grading.made_up import SLIPS
 from tests.assignments.course import ROOT
+from tests.grading.classroom import mark_by_hand
 from tests.intake.classroom import DEADLINES, GUIDE, hand_in
 from tests.intake.downloads import CANVAS, GROUPS, MOODLE, PS, kept, write_zip
 
@@ -147,6 +149,8 @@ def test_a_canvas_team_is_marked_once_and_hidden_marks_are_not_excused(classroom
     write_zip(classroom.root / "submissions.zip", {"groupa_4101_880011_a.ipynb": hand_in()})
     classroom.write("groups.csv", GROUPS)
     assert "ran 1 hand-in" in classroom.run(f"{GRADE} --teams groups.csv")
+    assert "ana: 0 of 1 marked" in classroom.run(f"svmcourse mark {PS} --markers ana")
+    assert (classroom.reports / "marking/ana.html").read_text("utf-8").count('"basis": ') == 1
     classroom.mark_by_hand({"4101": 2})
     hidden = "Student,ID,PS2 (5502)\nPoints Possible,,20\nAda,4101,N/A\nBo,4102,N/A\nCy,4105,N/A\n"
     classroom.write("gradebook.csv", hidden)
@@ -155,6 +159,20 @@ def test_a_canvas_team_is_marked_once_and_hidden_marks_are_not_excused(classroom
     assert [row["PS2 (5502)"] for row in rows.values()] == ["20", "19.00", "19.00", "N/A"]
     with zipfile.ZipFile(classroom.reports / "feedback.zip") as feedback:
         assert feedback.namelist() == ["groupa_4101_880011_feedback.html"]
+        assert "Feedback for Ada · Bo" in feedback.read(feedback.namelist()[0]).decode()
+
+
+def test_an_outdated_mark_on_code_is_sent_to_formgrader(classroom):
+    write_zip(classroom.root / "submissions.zip", {"ada_4101_880011_a.ipynb": hand_in(written="")})
+    classroom.run(GRADE)
+    mark_by_hand(Course.find(classroom.root), "4101", "hinge-check", 1.5)
+    later = hand_in(written="").replace("def hinge(", "def floor(v): ...\\ndef hinge(")
+    write_zip(classroom.root / "submissions.zip", {"ada_4101_880012_a.ipynb": later})
+    classroom.write("gradebook.csv", "Student,ID,PS2 (5502)\nPoints Possible,,20\nAda,4101,\n")
+    for command in (GRADE, f"svmcourse mark {PS}", EXPORT):
+        said = " ".join(classroom.run(command).split())
+        assert "since it was given 1.5; mark it again in Formgrader" in said
+        assert "written answer" not in said
 
 
 def test_students_text_stays_text_and_absent_students_are_listed(classroom):

@@ -13,7 +13,7 @@ from svmlib.course.intake.undo import undo_import
 from svmlib.course.marks.deadlines import read_deadline
 from svmlib.course.marks.gradebook import AssignmentMarks
 from svmlib.course.marks.status import ClassMarks, Status, read_marks
-from svmlib.course.reports.writing import late_work, write_reports
+from svmlib.course.reports.writing import late_work, outdated_marks, write_reports
 from svmlib.course.sandbox.launcher import Launcher
 from svmlib.course.scoring.assignment import load_assignment
 from svmlib.course.terminal import listing, many, points, shown
@@ -103,6 +103,7 @@ def report(course: Course, run: GradeRun, class_marks: ClassMarks, remark: str =
         *late_work(
             [one for one in class_marks.students if one.status is not Status.NEEDS_ATTENTION]
         ),
+        *outdated_marks(class_marks.students),
         *listing("Needs a person", [(one.label, "; ".join(one.attention)) for one in flagged]),
         *(
             f"\nWarning: {text} Ignore this if they have yet to hand in."
@@ -110,7 +111,8 @@ def report(course: Course, run: GradeRun, class_marks: ClassMarks, remark: str =
         ),
         "",
     ]
-    if by_status[Status.NEEDS_MARKING]:
+    waiting = (one for row in by_status[Status.NEEDS_MARKING] for one in row.exercises)
+    if any(one.by_hand and one.score is None for one in waiting):
         lines.append(
             f"Mark the written answers: svmcourse mark {class_marks.assignment.name} --markers NAME"
         )

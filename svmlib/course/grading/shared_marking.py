@@ -12,7 +12,7 @@ from svmlib.course.marks.marking import Marking
 from svmlib.course.marks.status import ClassMarks, read_marks
 from svmlib.course.reports.markers import disagreements, marker_progress
 from svmlib.course.reports.marking_page import write_marking_pages
-from svmlib.course.reports.writing import write_reports
+from svmlib.course.reports.writing import outdated_marks, write_reports
 from svmlib.course.scoring.assignment import Assignment, load_assignment
 from svmlib.course.terminal import listing, many, shown
 
@@ -74,7 +74,7 @@ def _summary(class_marks: ClassMarks, was_shared_out: bool) -> list[str]:
         for student in class_marks.students
         if any(one.by_hand and one.mark.is_open and not one.shares for one in student.exercises)
     ]
-    return lines + listing("With no marker", unshared)
+    return lines + outdated_marks(class_marks.students) + listing("With no marker", unshared)
 
 
 def _say(lines: list[str]) -> None:

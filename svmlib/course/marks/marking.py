@@ -30,10 +30,10 @@ class Marking:
         self.stored, self.class_marks = stored, class_marks
         self.shares = read_shares(stored.db, stored.name)
         self.answers: dict[Place, ExerciseMarks] = {
-            (student.standing.hand_in, one.notebook, one.cell): one
-            for student in class_marks.students
-            for one in student.exercises
-            if one.by_hand and student.standing.hand_in
+            (hand_in, one.notebook, one.cell): one
+            for hand_in, owners in class_marks.by_hand_in().items()
+            for one in owners[0].exercises
+            if one.by_hand
         }
         self.markers = {share.marker for shares in self.shares.values() for share in shares}
         self.entries: dict[Place, tuple[float, str]] = {}

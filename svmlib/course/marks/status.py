@@ -3,6 +3,7 @@
 Nothing here is stored, so a new hand mark or extension shows at once, with no regrade.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -80,7 +81,8 @@ class ExerciseMarks:
             yield Flag(FlagCode.UNMARKED, f"markers disagree: {self.dispute}")
         elif mark.is_open and mark.outdated is not None:
             changed = f"{self.name} or its points have changed since it was given {mark.outdated:g}"
-            yield Flag(FlagCode.MARK_OUTDATED, changed)
+            advice = "" if self.by_hand else "; mark it again in Formgrader"
+            yield Flag(FlagCode.MARK_OUTDATED, changed + advice)
         elif mark.is_open and not self.result.flags:
             yield Flag(FlagCode.UNMARKED, f"{self.name} waits to be marked")
         elif not 0 <= (mark.by_hand or 0) <= maximum:
@@ -142,16 +144,19 @@ class StudentMarks:
         return [f"markers disagree: {one.dispute}" for one in self.exercises if one.dispute]
 
     @property
+    def outdated(self) -> list[str]:
+        return [flag.message for flag in self.flags if flag.code is FlagCode.MARK_OUTDATED]
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """`attention`, then lateness, disputes, hand marks and repairs."""
-        outdated = [flag.message for flag in self.flags if flag.code is FlagCode.MARK_OUTDATED]
         overrides = [
             f"{one.name}: a hand mark of {one.mark.by_hand:g} overrides "
             f"the tests' {one.mark.auto:g}"
             for one in self.exercises
             if one.is_overridden and not one.by_hand
         ]
-        notes = (*self.attention, *self.standing.notes, *self.disputes, *outdated, *overrides)
+        notes = (*self.attention, *self.standing.notes, *self.disputes, *self.outdated, *overrides)
         return tuple(dict.fromkeys((*notes, *self.repairs)))
 
 
@@ -164,6 +169,14 @@ class ClassMarks:
 
     def with_status(self, status: Status) -> list[StudentMarks]:
         return [student for student in self.students if student.status is status]
+
+    def by_hand_in(self) -> dict[str, list[StudentMarks]]:
+        """The students who get each hand-in's marks: one, or a team."""
+        owners = defaultdict(list)
+        for student in self.students:
+            if student.standing.hand_in is not None:
+                owners[student.standing.hand_in].append(student)
+        return dict(owners)
 
 
 def read_marks(course: Course, assignment: Assignment, ledger: Ledger | None = None) -> ClassMarks:

@@ -114,7 +114,7 @@ def _reason_to_leave(
     if not row:
         return "no hand-in"
     if row.status == Status.NEEDS_MARKING:
-        return "; ".join(row.disputes) or "a written answer waits to be marked"
+        return "; ".join(row.disputes + row.outdated) or "a written answer waits to be marked"
     if row.status != Status.GRADED or row.final_score is None:
         return "; ".join(row.attention)
     return "their row ends before this column" if cell.start < 0 else ""

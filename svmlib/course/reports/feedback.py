@@ -4,7 +4,7 @@ It is made from the record and the marks alone. No output goes into it, and no c
 the marking guides, if `c.Marking.show_guide` is set.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from markupsafe import Markup
@@ -24,14 +24,14 @@ from svmlib.course.scoring.assignment import Assignment
 def write_feedback(course: Course, marks: ClassMarks) -> dict[str, Path]:
     """Write each page under each notebook's name, where `nbgrader release_feedback` looks."""
     assignment, pages = marks.assignment, {}
-    for student in marks.students:
-        if (hand_in := student.standing.hand_in) is not None:
+    for hand_in, owners in marks.by_hand_in().items():
+        for student in owners:
             folder = course.feedback(assignment.name, student.student_id)
             submitted = course.submitted(assignment.name, hand_in)
             names = [template.name for template in assignment.templates]
             if is_fetchable(submitted):  # `fetch_feedback` asks by the student's own file names.
                 names += [path.stem for path in submitted.glob("[!.]*.ipynb") if path.is_file()]
-            page = feedback_page(course, assignment, student).encode()
+            page = feedback_page(course, assignment, student, owners).encode()
             for name in names:
                 write_whole(folder / f"{name}.html", page)
             copy_receipts(submitted, folder)
@@ -44,13 +44,17 @@ def is_fetchable(folder: Path) -> bool:
     return all((folder / name).is_file() for name in RECEIPTS)
 
 
-def feedback_page(course: Course, assignment: Assignment, marks: StudentMarks) -> str:
+def feedback_page(
+    course: Course, assignment: Assignment, marks: StudentMarks, owners: Sequence[StudentMarks] = ()
+) -> str:
+    """A team's page is passed on to all its `owners`, so it names them all."""
     hand_in = marks.standing.hand_in
     records = read_records(course, assignment, hand_in) if hand_in and marks.exercises else {}
     flags = [set(exercise.result.flags) for exercise in marks.exercises]
     return page_template("feedback.html").render(
         title=_title(assignment),
         marks=marks,
+        names=[one.name or one.student_id for one in owners or [marks]],
         guides=_public_guides(course, assignment),
         sections=list(_sections(assignment, marks, records)),
         shared_flags=sorted(set.intersection(*flags), key=str) if flags else [],

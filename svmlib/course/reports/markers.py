@@ -18,7 +18,7 @@ class MarkerProgress:
 def marker_progress(class_marks: ClassMarks) -> list[MarkerProgress]:
     waits: dict[str, list[bool]] = defaultdict(list)
     scores: dict[str, list[float]] = defaultdict(list)
-    for one in (one for student in class_marks.students for one in student.exercises):
+    for one in (one for owners in class_marks.by_hand_in().values() for one in owners[0].exercises):
         for share in one.shares:
             waits[share.marker].append(one.mark.is_open and not one.dispute)
             if share.score is not None:

@@ -16,7 +16,7 @@ from svmlib.course.files import write_whole
 from svmlib.course.marks.marker_file import VERSION
 from svmlib.course.marks.record import read_records
 from svmlib.course.marks.shares import Share
-from svmlib.course.marks.status import ClassMarks, ExerciseMarks, StudentMarks
+from svmlib.course.marks.status import ClassMarks, ExerciseMarks
 from svmlib.course.repair.notebook import cell_from
 from svmlib.course.reports.guide import split_guide
 from svmlib.course.reports.pages import page_template
@@ -28,10 +28,11 @@ Json = dict[str, Any]
 
 def write_marking_pages(course: Course, class_marks: ClassMarks) -> list[Path]:
     assignment, answers = class_marks.assignment, defaultdict(list)
-    for student in class_marks.students:
-        for one in student.exercises:
+    for hand_in, owners in class_marks.by_hand_in().items():
+        names = " ".join([hand_in, *(student.label for student in owners)])
+        for one in owners[0].exercises:
             for share in (share for share in one.shares if share.is_assigned):
-                answers[share.marker].append(_answer(course, assignment, student, one, share))
+                answers[share.marker].append(_answer(course, assignment, names, one, share))
     script = files("svmlib.course").joinpath("reports/marking_page.js").read_text("utf-8")
     questions, paths = _questions(assignment), []
     for marker, own in sorted(answers.items()):
@@ -70,7 +71,7 @@ def _questions(assignment: Assignment) -> dict[str, Json]:
 
 
 def _answer(
-    course: Course, assignment: Assignment, student: StudentMarks, one: ExerciseMarks, share: Share
+    course: Course, assignment: Assignment, names: str, one: ExerciseMarks, share: Share
 ) -> Json:
     text = read_records(course, assignment, share.student)[one.notebook].answers[one.cell]
     notebook = course.autograded(assignment.name, share.student) / f"{one.notebook}.ipynb"
@@ -85,15 +86,15 @@ def _answer(
         "text": text,
         "html": typeset(text),
         "pictures": pictures,
-        "flags": [_without_name(flag.message, student) for flag in one.result.flags],
-        "elsewhere": _without_name("".join(elsewhere), student),
+        "flags": [_without_names(flag.message, names) for flag in one.result.flags],
+        "elsewhere": _without_names("".join(elsewhere), names),
         "given": given if share.score is not None else None,
         "isDone": not one.mark.is_open,
     }
 
 
-def _without_name(message: str, student: StudentMarks) -> str:
+def _without_names(message: str, owners: str) -> str:
     """Flags name files and quote other cells, and students put their names on both."""
-    names = sorted(re.findall(r"[^\W_]{2,}", student.label), key=len, reverse=True)
+    names = sorted(re.findall(r"[^\W_]{2,}", owners), key=len, reverse=True)
     pattern = "|".join(name if len(name) > 3 else rf"(?<![a-z]){name}(?![a-z])" for name in names)
     return re.sub(pattern, "…", message, flags=re.IGNORECASE) if names else message

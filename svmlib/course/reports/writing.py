@@ -41,6 +41,11 @@ def _link(page: Path, folder: Path) -> str:
     return quote(os.path.relpath(page, folder).replace(os.sep, "/"), errors="replace")
 
 
+def outdated_marks(rows: list[StudentMarks]) -> list[str]:
+    changed = [(row.label, "; ".join(row.outdated)) for row in rows if row.outdated]
+    return listing("Changed since it was marked", changed)
+
+
 def late_work(rows: list[StudentMarks]) -> list[str]:
     return listing(
         "Late work",
