@@ -447,7 +447,7 @@ FLAGGED = {
     ),
     "answer in online text": (
         {FILE: wrong(), "a.html": f"<p>{RIGHT_HINGE}</p>".replace("\n    ", "<br>&nbsp;").encode()},
-        None,
+        WITHOUT_HINGE,
         "not graded: a.html",
     ),
     "link in a file": ({FILE: without_hinge(), "a.url": b"URL=https://example.org"}, None, "a.url"),
