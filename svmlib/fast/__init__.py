@@ -20,7 +20,7 @@ from svmlib.fast.weights import balanced, newton_step_along, violations
 from svmlib.kernels import Linear
 from svmlib.solver import MAX_NEWTON_POINTS, MAX_ROUNDING_ERROR, Dual, smo_step
 
-MIN_POINTS = 70  # with fewer, the solver is quickest alone
+MIN_POINTS = 30  # with fewer, the solver is quickest alone
 FIRST_STEPS = 8  # of SMO, which show what kind of problem this is
 FEW_WRONG, MANY_WRONG = 20, 50  # points that still break their condition after those
 MAX_CROWDING = 0.85  # above this, the active-set method seldom settles

@@ -51,7 +51,8 @@ def active_set_steps(dual: Dual, cholesky: Cholesky, b: float, damping: float) -
         move(dual, active, allowed)
         share = wrong / len(active)
         setbacks, last_wrong = setbacks + (wrong >= last_wrong), wrong or np.inf
-        damping /= 2 if share > 0.3 else 5 if share > 0.02 else 300 if wrong else np.inf
+        damping /= 2 if share > 0.3 else 5 if share > 0.02 else 300
+        damping *= wrong > 2  # with so few left to change sets, take the exact step
         # Repeating a large step in single precision reuses its factor, so try that first.
         settled += not wrong
         single = len(active) > SMALL_BLOCK and settled < 5 and not setbacks
