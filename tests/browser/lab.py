@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager
@@ -50,10 +51,14 @@ def serve(folder, command=None, env=None):
         "--allow-root",
         "--ip=127.0.0.1",
         f"--port={port}",
+        # Two servers that start kernels at one moment can choose the same ports for them.
+        "--KernelManager.transport=ipc",
     ]
     is_classic = str(command[0]).endswith("jupyter-notebook")
     options += [f"--{'NotebookApp' if is_classic else 'IdentityProvider'}.token={token}"]
     options += [] if is_classic else ["--expose-app-in-browser"]
+    sockets = tempfile.TemporaryDirectory()  # A socket's path must be short.
+    env = {**(env or os.environ), "JUPYTER_RUNTIME_DIR": sockets.name}
     log = folder / ".server.log"
     with log.open("w") as out:
         server = subprocess.Popen([*command, *options], cwd=folder, env=env, stdout=out, stderr=out)
@@ -66,6 +71,7 @@ def serve(folder, command=None, env=None):
     finally:
         server.terminate()
         server.wait(60)
+        sockets.cleanup()
 
 
 def answers(url):
@@ -83,11 +89,16 @@ class Lab:
         window = {"width": width, "height": height}
         self.page = browser.new_page(viewport=window, device_scale_factor=scale, has_touch=touch)
         self.page.set_default_timeout(PATIENCE_MS)
+        self.is_emptied = False
 
     def open(self, path):
-        """Open a notebook, in a workspace of its own, and wait for its kernel."""
-        workspace = secrets.token_hex(4)
-        self.page.goto(f"{self.url}/lab/workspaces/{workspace}/tree/{path}?token={self.token}")
+        """Open a notebook and wait for its kernel. Unless just emptied, the page is loaded anew."""
+        if self.is_emptied:
+            self.command("docmanager:open", path=path)
+        else:
+            workspace = secrets.token_hex(4)
+            self.page.goto(f"{self.url}/lab/workspaces/{workspace}/tree/{path}?token={self.token}")
+        self.is_emptied = False
         self.page.wait_for_function(
             f"""path => window.jupyterapp?.shell.currentWidget?.context?.path == path
                 && {PANEL}.sessionContext.session?.kernel?.status == 'idle'""",
@@ -150,10 +161,17 @@ class Lab:
         )
         return self.open(self.path).run(*(cell.id for cell in cells))
 
-    def dark(self):
-        self.command("apputils:change-theme", theme="JupyterLab Dark")
-        self.page.wait_for_selector("body[data-jp-theme-light=false]", state="attached")
-        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+    def empty(self):
+        """Close every document unsaved, and end every kernel."""
+        self.page.unroute_all()
+        self.is_emptied = self.page.evaluate(
+            """async () => {
+                const app = window.jupyterapp;
+                for (const widget of [...app?.shell.widgets('main') ?? []]) widget.dispose();
+                await app?.serviceManager.sessions.shutdownAll();
+                return Boolean(app) && !document.querySelector('.jp-Dialog');
+            }"""
+        )
 
     def close(self):
         self.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")

@@ -24,9 +24,11 @@ from svmlib.course.delivery.site import WORKFLOW_PATH
 from svmlib.course.delivery.site.conf import mathml
 from svmlib.course.delivery.site.outputs import drawn_stops, render
 from svmlib.quiz.question import QUESTIONS, load
-from tests.browser.conftest import browser  # noqa: F401
+from tests.browser.conftest import launched
 from tests.delivery import course
 from tests.delivery.course import PS2, RELEASED, ROOT, SOURCE, contents, leaks, write
+
+browser = pytest.fixture(launched, scope="module")
 
 REPO = "https://github.com/example/svm"
 LESSON = "notebooks/02_small.ipynb"
@@ -99,7 +101,7 @@ def address(site):
 
 
 @pytest.fixture
-def phone(browser, address):  # noqa: F811
+def phone(browser, address):
     """The lesson on a phone. A script's error, or a request that leaves the site, fails a test."""
     page = browser.new_page(viewport={"width": 360, "height": 740}, has_touch=True)
     faults = []
