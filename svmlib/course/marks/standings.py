@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from svmlib.course.course import Course
 from svmlib.course.flags import Flag, FlagCode
@@ -70,16 +71,11 @@ def standings(
     extensions = deadline.extensions if deadline else {}
     handed_in = deadline.handed_in if deadline else {}
     refuse_shared([*extensions, *handed_in], roster)
-    rows, known, assumed_on_time = [], set(), set()
+    rows, known, assumed_on_time = list[Standing](), set(), set()
     for hand_in, members in owners.items():
         submitter = ledger.students.get(hand_in, Submitter())
         people = [person for person in members.values() if person]
-        ids = [hand_in, *members, *(id for own in submitter.ids.values() for id in own)]
-        ids += [id for person in people for id in (person.id, *person.aliases)]
-        if len(members) > 1:  # A team has one time, and the latest of its members' due times.
-            ids += [submitter.name, *(t for t, own in ledger.teams.items() if {*own} & {*ids})]
-        # A Moodle group's number may be that of a participant in another team.
-        ids = [id for id in ids if not people or roster.find(id) in (None, *people)]
+        ids = _known_as(hand_in, members, ledger, roster)
         known |= {id.casefold() for id in ids}
         for one in people:
             own = [id for id in (one.id, *one.aliases) if id in ids]
@@ -90,43 +86,67 @@ def standings(
         is_stated = arrival.time or arrival.on_time or only_entry(handed_in, ids, "handed_in")
         if deadline and deadline.percent_per_day and deadline.others_on_time and not is_stated:
             assumed_on_time.add(hand_in)
-        flags = tuple(_flags(submitter, late, doubts.get(hand_in), hand_in in ledger.pending))
-        from_moodle = submitter.attempts and submitter.attempts[-1].platform == MOODLE.name
-        if from_moodle and people and all(person.unsubmitted for person in people):
-            flags += (Flag(FlagCode.ATTEMPT_UNCLEAR, UNSUBMITTED),)
-        has_text = from_moodle and any(person.has_text for person in people)
-        if has_text and not any(folder.glob("**/*onlinetext*")):
-            flags += (Flag(FlagCode.ATTEMPT_UNCLEAR, NO_TEXT),)
-        team = f"a team's hand-in, marked as {hand_in}" if len(members) > 1 else ""
-        notes = tuple(filter(None, (team, late.note)))
-        for id, person in members.items():
-            name = person.name if person and person.name else names.get(id)
-            name = name or (submitter.name if id == hand_in else "")
-            rows.append(Standing(id, hand_in, name, person, late, flags, notes))
+        flags = (
+            *_flags(submitter, late, doubts.get(hand_in), hand_in in ledger.pending),
+            *_worksheet_flags(submitter, people, folder),
+        )
+        shared = Standing(hand_in, hand_in, submitter.name, late=late, flags=flags)
+        rows += _for_each_member(shared, members, names)
+
     extended = [id for id in extensions if id.casefold() not in known]
     maybe_teams = {hand_in for theirs in uploads.values() for hand_in in theirs}
     rows = [_with_extension_doubt(r, extended) if r.hand_in in maybe_teams else r for r in rows]
-    absent = {row.student_id: row for row in _missing(course, ledger, rows, names)}
+
     present = {*owners, *(row.student_id for row in rows)}
-    absent = {id: Standing(id, None) for id in doubts if id not in present} | absent
+    absent = {id: Standing(id, None) for id in doubts if id not in present}
+    absent |= {row.student_id: row for row in _missing(course, ledger, rows, names)}
     for row in absent.values():
-        if doubt := doubts.get(row.student_id) or unlisted:
-            row = replace(row, flags=(Flag(FlagCode.OWNER_UNCLEAR, doubt),))
-        elif row.person and row.person.time and not row.person.unsubmitted:
-            row = replace(row, flags=(Flag(FlagCode.ATTEMPT_UNCLEAR, NOT_DOWNLOADED),))
-        rows.append(row)
+        rows.append(_with_doubt_of_absence(row, doubts.get(row.student_id) or unlisted))
         theirs = (row.person.id, *row.person.aliases) if row.person else ()
         known |= {id.casefold() for id in (row.student_id, *theirs)}
+
     stray_extensions, stray_times = Strays(extensions, known), Strays(handed_in, known)
     for place, row in enumerate(rows):
-        own, doubt = [row.student_id, row.name], ""
+        own = [row.student_id, row.name]
         if row.late.percent:  # A gradebook lists everyone, so a stray is then surely a slip.
             doubt = stray_extensions.doubt(own, is_any_likely=bool(ledger.roster))
+            rows[place] = _with_owner_doubt(row, doubt)
         elif row.hand_in in assumed_on_time:
-            doubt = stray_times.doubt(own)
-        if doubt:
-            rows[place] = replace(row, flags=(*row.flags, Flag(FlagCode.OWNER_UNCLEAR, doubt)))
+            rows[place] = _with_owner_doubt(row, stray_times.doubt(own))
     return rows, stray_extensions.warnings() + stray_times.warnings()
+
+
+def _known_as(hand_in: str, members: Members, ledger: Ledger, roster: Roster) -> list[str]:
+    """All that deadlines.toml may call a hand-in's owners, the usual name first."""
+    submitter = ledger.students.get(hand_in, Submitter())
+    people = [person for person in members.values() if person]
+    ids = [hand_in, *members, *(id for own in submitter.ids.values() for id in own)]
+    ids += [id for person in people for id in (person.id, *person.aliases)]
+    if len(members) > 1:  # A team has one time, and the latest of its members' due times.
+        ids += [submitter.name, *(t for t, own in ledger.teams.items() if {*own} & {*ids})]
+    # A Moodle group's number may be that of a participant in another team.
+    return [id for id in ids if not people or roster.find(id) in (None, *people)]
+
+
+def _for_each_member(
+    shared: Standing, members: Members, names: Mapping[str, str]
+) -> Iterator[Standing]:
+    team = f"a team's hand-in, marked as {shared.hand_in}" if len(members) > 1 else ""
+    notes = tuple(filter(None, (team, shared.late.note)))
+    for id, person in members.items():
+        name = (person and person.name) or names.get(id)
+        name = name or (shared.name if id == shared.hand_in else "")
+        yield replace(shared, student_id=id, name=name, person=person, notes=notes)
+
+
+def _with_owner_doubt(row: Standing, doubt: str) -> Standing:
+    return replace(row, flags=(*row.flags, Flag(FlagCode.OWNER_UNCLEAR, doubt))) if doubt else row
+
+
+def _with_doubt_of_absence(row: Standing, doubt: str) -> Standing:
+    if not doubt and row.person and row.person.time and not row.person.unsubmitted:
+        return replace(row, flags=(Flag(FlagCode.ATTEMPT_UNCLEAR, NOT_DOWNLOADED),))
+    return _with_owner_doubt(row, doubt)
 
 
 def _owners(
@@ -209,7 +229,16 @@ def _with_extension_doubt(row: Standing, extended: Sequence[str]) -> Standing:
         f"may be in a team with {extended[0]}, who has an extension and no hand-in: "
         f"{GIVE_TEAMS}. If there are no teams, add --roster"
     )
-    return replace(row, flags=(*row.flags, Flag(FlagCode.OWNER_UNCLEAR, doubt)))
+    return _with_owner_doubt(row, doubt)
+
+
+def _worksheet_flags(submitter: Submitter, people: list[Person], folder: Path) -> Iterator[Flag]:
+    if not (people and submitter.attempts and submitter.attempts[-1].platform == MOODLE.name):
+        return
+    if all(person.unsubmitted for person in people):
+        yield Flag(FlagCode.ATTEMPT_UNCLEAR, UNSUBMITTED)
+    if any(person.has_text for person in people) and not any(folder.glob("**/*onlinetext*")):
+        yield Flag(FlagCode.ATTEMPT_UNCLEAR, NO_TEXT)
 
 
 def _flags(
