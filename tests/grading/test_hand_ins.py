@@ -109,6 +109,13 @@ def widget_state(hand_in):
 # Full marks, and the words that must be in the student's notes.
 RIGHT = {
     "asks for a hint": (hinge_that("hint('hinge')"), None),
+    "module that Canvas renamed": (
+        {
+            FILE: solved().write("hinge", USES_HELPER).add("from mine import floor", "setup"),
+            "mine-1.py": HELPER.encode(),
+        },
+        None,
+    ),
     "helper found by its name": (
         solved().write(
             "hinge", f"{HELPER}\n{USES_HELPER.replace('floor', 'eval(F)')}\nF = 'floor'"

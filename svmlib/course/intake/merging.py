@@ -7,7 +7,7 @@ from posixpath import basename, dirname, join
 
 from svmlib.course.intake.answers import answers_in, lacking
 from svmlib.course.intake.names import is_hidden, unused
-from svmlib.course.repair.folder import BLACKBOARD_RECEIPT, RECEIPTS, Folder
+from svmlib.course.repair.folder import BLACKBOARD_RECEIPT, COPY_MARK, RECEIPTS, Folder
 from svmlib.course.repair.notebook import Unreadable, digest_of, read_cells, read_text
 from svmlib.course.repair.other_files import typed_text
 from svmlib.course.repair.template import RECOGNISED, Template
@@ -15,8 +15,6 @@ from svmlib.course.repair.template import RECOGNISED, Template
 Contents = Mapping[str, bytes]  # by path
 
 NOTEBOOK = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)
-# What Canvas or a browser adds to the second file of one name.
-COPY_MARK = re.compile(r"(-1| ?\(1\))(?=\.\w+$)")
 # Text typed with an attempt. Its name is the platform's, and says nothing of what it holds.
 TYPED_TEXT = (BLACKBOARD_RECEIPT, "comments.txt", "text.html", "link.html")
 

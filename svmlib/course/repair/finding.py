@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from svmlib.course.repair.folder import BLACKBOARD_RECEIPT, Folder
+from svmlib.course.repair.folder import BLACKBOARD_RECEIPT, COPY_MARK, Folder
 from svmlib.course.repair.notebook import Cell, Unreadable, read_cells, read_text, squeezed
 from svmlib.course.repair.rebuild import Rebuilt, rebuild
 from svmlib.course.repair.statements import parse
@@ -58,11 +58,13 @@ class Found:
     def beside(self, copy: NotebookCopy) -> dict[str, bytes]:
         """The student's own modules and data, by their path from the copy."""
         home = "".join(copy.file.replace(".ipynb_checkpoints/", "").rpartition("/")[:2])
-        return {
+        files = {
             name.removeprefix(home): content
             for name, content in self.files.items()
             if name.startswith(home) and name not in (copy.file, *self.notebooks)
         }
+        # The code still asks for a file by the name that it had before a platform renamed it.
+        return {COPY_MARK.sub("", name): content for name, content in files.items()} | files
 
     def repairs(self, graded: NotebookCopy) -> list[str]:
         repairs = []

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import re
 import stat
 import unicodedata
 import zipfile
@@ -21,6 +22,8 @@ ZIP_DEPTH = 3
 # nbgrader's exchange adds these. They are no part of the work.
 RECEIPTS = ("timestamp.txt", "submission_secret.txt")
 BLACKBOARD_RECEIPT = "receipt.txt"  # Our name for the file that it adds to each attempt.
+# What Canvas or a browser adds to the second file of one name.
+COPY_MARK = re.compile(r"(-1| ?\(1\))(?=\.\w+$)")
 # What systems and tools write for themselves. A checkpoint is not litter: it may hold the work.
 LITTER = frozenset(
     {".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".gitignore", ".gitattributes"}
