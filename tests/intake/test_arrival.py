@@ -11,9 +11,20 @@ from svmlib.course import CourseError
 from svmlib.course.flags import FlagCode
 from svmlib.course.intake.gradebooks import read_gradebook
 from svmlib.course.intake.receipts import read_timestamp
+from svmlib.course.intake.undo import undo_import
 from svmlib.course.scoring.assignment import load_assignment
 from tests.grading.classroom import FUNCTIONS, blank, make_course, solved
-from tests.intake.downloads import CANVAS, GROUPS, MOODLE, PS, handed_in, standing, take, write_zip
+from tests.intake.downloads import (
+    CANVAS,
+    GROUPS,
+    MOODLE,
+    PS,
+    course_at,
+    handed_in,
+    standing,
+    take,
+    write_zip,
+)
 
 POLICY = f'timezone = "UTC"\npenalty_per_day = "10%"\n[{PS}]\ndue = "2027-01-15 23:59"\n'
 HANDED_IN = f"[{PS}.handed_in]\n"
@@ -146,6 +157,25 @@ def test_an_old_moodle_download_does_not_answer_the_question_for_a_new_one(root)
     take(root, None, roster=RESUBMITTED)
     take(root, write_zip(root / "old.zip", {ADA: "notebook"}, 14))
     assert costs(root) == [FlagCode.ATTEMPT_UNCLEAR]
+
+
+def test_a_time_that_was_stated_for_an_undone_upload_is_not_charged_to_the_earlier_one(root):
+    take(root, {"quillada_4101_880011_a.ipynb": "0"})
+    take(root, {"quillada_LATE_4101_880012_a.ipynb": "1"})
+    state(root, HANDED_IN + '4101 = "2027-01-16 09:30"')
+    assert costs(root) == [10]
+    undo_import(course_at(root), PS)
+    assert costs(root) == [FlagCode.TIME_UNKNOWN]
+    state(root, "")
+    assert costs(root) == [0]
+
+
+def test_an_addition_that_is_not_marked_late_leaves_a_late_notebook_late(root):
+    take(root, {"quillada_LATE_4101_880011_a.ipynb": "0"})
+    take(root, {"quillada_4101_890012_essay.pdf": "1"})
+    assert costs(root) == [FlagCode.TIME_UNKNOWN]
+    answer(root, "4101", "2027-01-16 09:30")
+    assert costs(root) == [10]
 
 
 def test_a_stated_time_belongs_to_one_attempt(root):

@@ -65,6 +65,8 @@ class Submitter:
     awaited: str = ""  # a time in a worksheet that may be for an attempt that we lack
     resubmitted: bool = False  # it is for such an attempt
     after_mail: bool = False  # their last upload was imported after a mailed notebook
+    # An undo took back an upload that was marked late. This outlasts the undo, as history.
+    late_undone: bool = field(default=False, compare=False)
 
     @property
     def uploads(self) -> list[Attempt]:

@@ -17,7 +17,11 @@ def undo_import(course: Course, assignment: str) -> tuple[list[str], list[str]]:
     if not ledger.undoing:
         if not (ledger.imports and ledger.undo_file.is_file()):
             raise CourseError(f"There is no import of {assignment} to take back.")
+        undone = ledger.students
         ledger = replace(ledger.read(ledger.undo_file), timestamps=ledger.timestamps)
+        for name in undone.keys() & ledger.students.keys():
+            was_late = any(attempt.late for attempt in undone[name].attempts)
+            ledger.students[name].late_undone = was_late or undone[name].late_undone
         ledger.save()
     changes = sorted(ledger.pending.items())
     SubmittedFolders(course, assignment, ledger).apply()

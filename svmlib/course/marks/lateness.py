@@ -53,9 +53,13 @@ def arrival_of(folder: Path, submitter: Submitter, timestamps: Collection[str] =
         )
     if not submitter.attempts:
         return Arrival()
-    *others, upload = submitter.uploads
+    upload, versions = submitter.uploads[-1], drafts(submitter.uploads)
+    if versions and versions[-1].late and not upload.late:  # An addition cannot undo lateness.
+        upload = versions[-1]
     time = upload.time or submitter.awaited
-    versions = drafts(submitter.uploads)
+    others = [other.on_time for other in submitter.uploads if other is not upload]
+    if submitter.late_undone and not upload.late:  # A stated time may be for that upload.
+        others.append(False)
     filled = [one.answers and {n: d for n, d in one.answers.items() if d} for one in versions[-2:]]
     is_same = len(filled) == 2 and filled[0] is not None and filled[0] == filled[1]
     arrival = Arrival(
@@ -65,7 +69,7 @@ def arrival_of(folder: Path, submitter: Submitter, timestamps: Collection[str] =
         is_upper_bound=bool(time and not upload.time),
         is_addition=is_same or bool(versions and versions[-1] is not upload),
         attempt=upload.digest[:8],
-        others=tuple(other.on_time for other in others),
+        others=tuple(others),
     )
     if upload.late and upload.on_time:
         return replace(arrival, doubt="one download marks this upload late, and another does not")
