@@ -360,6 +360,13 @@ def _(w, b, xs, ys):
     return kinds_by(lambda f, y: y * f >= 0.999, is_predicted, w, b, xs, ys)
 
 
+@mistake("near-edge")
+def _(w, b, xs, ys):
+    return kinds_by(
+        lambda f, y: y * f >= 0.999, lambda f, y: is_predicted(f + 1e-4, y), w, b, xs, ys
+    )
+
+
 @mistake(
     "street-is-never-wrong",
     "Every point in the street counts as inside",

@@ -546,6 +546,12 @@ def _(alphas, ys, dots, C):
     return bias_from(bs, is_free(alphas, C, 0.001), is_floor(alphas, ys))
 
 
+@mistake("nearly-bound")
+def _(alphas, ys, dots, C):
+    alphas = [0 if alpha < 1e-6 else alpha for alpha in alphas]
+    return bias_from(proposals(alphas, ys, dots), is_free(alphas, C, 1e-6), is_floor(alphas, ys))
+
+
 @mistake(
     "sign-flipped",
     "The sign is flipped",

@@ -35,7 +35,10 @@ def with_credit(
     inputs = [arguments for arguments, _ in cases]
     for each in set(wrong) - hidden.wrong_calls.keys():
         hidden.wrong_calls[each] = [call(each, arguments, LIBRARIES, {}) for arguments in inputs]
-    slips = [hidden.wrong_calls[each] for each in wrong]
+    # A milder form of a slip, such as a smaller allowance, is right in more of the cases.
+    right = [expected for _, expected in cases]
+    slips = (hidden.wrong_calls[each] for each in wrong)
+    allowed = list(zip(map(Call, right), *slips, strict=True))
     for answer in _with_and_without_helpers(own, code, hidden, proven):
         calls = code.call(answer, inputs)
         if len(calls) < len(cases) or any(each.was_stopped or each.borrowed for each in calls):
@@ -43,9 +46,9 @@ def with_credit(
         if any(each.changed is not None for each in calls):
             continue
         if wrong:
-            agrees = any(all(map(partial(_is_same, tolerance), calls, slip)) for slip in slips)
+            agrees = all(map(partial(_is_among, tolerance), calls, allowed))
         else:
-            values, right = [each.value for each in calls], [expected for _, expected in cases]
+            values = [each.value for each in calls]
             agrees = any(_is_rounded(tolerance, digits, values, right) for digits in ROUNDED_DIGITS)
             agrees = agrees or agree_in_float32(values, right)
         if agrees:
@@ -65,6 +68,10 @@ def _with_and_without_helpers(
         and may_lend(helper.__name__, own.name, code.uses(helper.__name__))
     }
     return [replace(own, lent=lent), own] if lent else [own]
+
+
+def _is_among(tolerance: float, made: Call, allowed: Sequence[Call]) -> bool:
+    return any(_is_same(tolerance, made, each) for each in allowed)
 
 
 def _is_same(tolerance: float, made: Call, wrong: Call) -> bool:
