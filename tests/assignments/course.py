@@ -56,7 +56,7 @@ def solutions(assignment, kind):
     tables = tomllib.loads((SOLUTIONS / f"{assignment}.toml").read_text(encoding="utf-8"))
     found = {
         name: {
-            key: answer(assignment, name, _body(entry, next(iter(table["right"].values()))))
+            key: answer(assignment, name, edited(entry, next(iter(table["right"].values()))))
             for key, entry in table.get(kind, {}).items()
         }
         for name, table in tables.items()
@@ -78,7 +78,8 @@ def _named_mistakes(assignment):
     return found
 
 
-def _body(entry, body):
+def edited(entry, body):
+    """`entry` is a whole new body, or old and new texts in turn."""
     if isinstance(entry, str):
         return entry
     for old, new in zip(entry[::2], entry[1::2], strict=True):

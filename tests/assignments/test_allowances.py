@@ -12,7 +12,7 @@ from svmlib.course.course import Course
 from svmlib.course.sandbox.checker import build_hidden
 from svmlib.course.scoring.assignment import load_assignment
 from svmlib.course.scoring.check_cells import split
-from tests.assignments.course import ROOT, cells, session
+from tests.assignments.course import ROOT, cells, edited, session
 
 # A function, and changes to its model answer.
 ALLOWANCES = [
@@ -44,10 +44,7 @@ def hidden_tests_of(name):
 def test_an_allowance_that_fails_earns_half(changes):
     name, *edits = changes
     assignment, hidden = exercises()[name].assignment, hidden_tests_of(name)
-    code, credits = cells(assignment)[name], set()
-    for old, new in zip(edits[::2], edits[1::2], strict=True):
-        assert old in code
-        code = code.replace(old, new)
+    code, credits = edited(edits, cells(assignment)[name]), set()
     for size in ("1e-4", "1e-5", "1e-6", "1e-8", "1e-9", "1e-10", "1e-12"):
         notebook = Notebook(session(assignment, **{name: code.replace("EPS", size)}))
         result = with_credit(examine(name, notebook, hidden), notebook, hidden)

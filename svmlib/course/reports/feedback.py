@@ -25,12 +25,12 @@ def write_feedback(course: Course, marks: ClassMarks) -> dict[str, Path]:
     """Write each page under each notebook's name, where `nbgrader release_feedback` looks."""
     assignment, pages = marks.assignment, {}
     for hand_in, owners in marks.by_hand_in().items():
+        submitted = course.submitted(assignment.name, hand_in)
+        names = [template.name for template in assignment.templates]
+        if is_fetchable(submitted):  # `fetch_feedback` asks by the student's own file names.
+            names += [path.stem for path in submitted.glob("[!.]*.ipynb") if path.is_file()]
         for student in owners:
             folder = course.feedback(assignment.name, student.student_id)
-            submitted = course.submitted(assignment.name, hand_in)
-            names = [template.name for template in assignment.templates]
-            if is_fetchable(submitted):  # `fetch_feedback` asks by the student's own file names.
-                names += [path.stem for path in submitted.glob("[!.]*.ipynb") if path.is_file()]
             page = feedback_page(course, assignment, student, owners).encode()
             for name in names:
                 write_whole(folder / f"{name}.html", page)
